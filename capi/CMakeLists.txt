@@ -1,0 +1,12 @@
+add_library(askwell_c SHARED common.cpp embedder.cpp model.cpp reader.cpp)
+add_library(askwell::c ALIAS askwell_c)
+set_target_properties(askwell_c PROPERTIES
+  OUTPUT_NAME askwell
+  EXPORT_NAME c
+  VERSION ${PROJECT_VERSION}
+  SOVERSION ${PROJECT_VERSION_MAJOR}
+  LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/askwell.map)
+target_include_directories(askwell_c PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>
+                                            $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_link_libraries(askwell_c PRIVATE askwell_formats)
+target_link_options(askwell_c PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/askwell.map)

@@ -1,0 +1,130 @@
+#pragma once
+
+#include <algorithm>
+#include <cstring>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "askwell.h"
+#include "askwell/model/encoder.hpp"
+
+struct askwell_cancellation : askwell::Cancellation {};
+
+struct askwell_model {
+  std::shared_ptr<const askwell::Model> model;
+  askwell_model_info info;
+};
+
+/// What every C function does: check pointers, read options, and keep exceptions in.
+namespace askwell::capi {
+
+/// Call it inside a catch block.
+askwell_status report_exception(askwell_error** error) noexcept;
+
+template <class Action>
+askwell_status guard(askwell_error** error, const Action& action) noexcept {
+  if (error != nullptr) *error = nullptr;
+  try {
+    action();
+    return ASKWELL_OK;
+  } catch (...) {
+    return report_exception(error);
+  }
+}
+
+template <class T>
+T& require(T* pointer, std::string_view name) {
+  if (pointer == nullptr) fail(ErrorCode::invalid_argument, "`{}` is null", name);
+  return *pointer;
+}
+
+/// Sets `*handle` to the Handle that `make` returns, or to null.
+template <class Handle, class Make>
+askwell_status create(Handle** handle, askwell_error** error, const Make& make) noexcept {
+  return guard(error, [&] {
+    require(handle, "the output pointer") = nullptr;
+    *handle = new Handle(make());
+  });
+}
+
+template <class T>
+std::span<T> array(T* items, std::size_t count, std::string_view name) {
+  return count == 0 ? std::span<T>() : std::span(&require(items, name), count);
+}
+
+inline std::string_view view(askwell_text text, std::string_view name) {
+  return text.length == 0 ? std::string_view()
+                          : std::string_view(&require(text.data, name), text.length);
+}
+
+inline std::vector<std::string_view> views(const askwell_text* texts, std::size_t count,
+                                           std::string_view name) {
+  std::vector<std::string_view> result;
+  for (const askwell_text& text : array(texts, count, name)) result.push_back(view(text, name));
+  return result;
+}
+
+/// The system would stop at a NUL and open another file.
+inline std::string path(askwell_text text, std::string_view name) {
+  std::string result(view(text, name));
+  if (result.find('\0') != std::string::npos)
+    fail(ErrorCode::invalid_argument, "`{}` holds a NUL", name);
+  return result;
+}
+
+inline askwell_text to_c(std::string_view text) { return {text.data(), text.size()}; }
+
+inline void check_struct_size(std::size_t size) {
+  constexpr std::size_t kLargest = 4096;
+  if (size < sizeof size || size > kLargest) {
+    fail(ErrorCode::invalid_argument, "`size` is {}: set it to the struct's sizeof", size);
+  }
+}
+
+/// Fields that an older caller lacks are zero. Those of a newer caller must be.
+template <class Options>
+Options read_options(const Options* given) {
+  Options options{};
+  if (given == nullptr) return options;
+  const auto* bytes = reinterpret_cast<const char*>(given);
+  std::size_t size = 0;
+  std::memcpy(&size, bytes, sizeof size);
+  check_struct_size(size);
+  const std::size_t known = std::min(size, sizeof options);
+  if (std::any_of(bytes + known, bytes + size, [](char byte) { return byte != 0; })) {
+    fail(ErrorCode::unsupported, "an option is newer than this library ({})", ASKWELL_VERSION);
+  }
+  std::memcpy(&options, bytes, known);
+  return options;
+}
+
+/// Fills as much of the caller's struct as both sides know.
+template <class Result>
+void write_sized(Result value, Result& target) {
+  value.size = target.size;
+  std::memcpy(&target, &value, std::min(target.size, sizeof value));
+}
+
+/// The C constants number an enumeration's values from `first`.
+template <class Enum, std::size_t Count>
+Enum to_enum(std::int32_t value, const Names<Enum, Count>& names, std::int32_t first = 0) {
+  if (value < first || static_cast<std::size_t>(value - first) >= Count) {
+    fail(ErrorCode::invalid_argument, "{} is not a {}", value, names.subject);
+  }
+  return static_cast<Enum>(value - first);
+}
+
+template <class T>
+void set_if_given(T& setting, T given) {
+  if (given != 0) setting = given;
+}
+
+template <class Options>
+SessionOptions session_options(const Options& options) {
+  return {options.threads, std::string(view(options.kernel, "kernel"))};
+}
+
+}  // namespace askwell::capi

@@ -1,0 +1,12 @@
+# Also builds alone, against an installed askwell.
+cmake_minimum_required(VERSION 3.25)
+project(askwell_examples LANGUAGES C CXX)
+if(PROJECT_IS_TOP_LEVEL)
+  find_package(askwell REQUIRED)
+endif()
+
+add_executable(ask_c ask.c)
+target_link_libraries(ask_c PRIVATE askwell::c)
+
+add_executable(ask_cpp ask.cpp)
+target_link_libraries(ask_cpp PRIVATE askwell::askwell)

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "askwell/eval/encoder_timing.hpp"
+#include "askwell/eval/reading.hpp"
+#include "askwell/model/embedder.hpp"
+#include "askwell/model/hub.hpp"
+#include "askwell/reader/reader.hpp"
+#include "askwell/text/sentence.hpp"
+#include "askwell/version.hpp"

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "askwell/model/config.hpp"
+#include "askwell/model/model_files.hpp"
+#include "askwell/model/weights.hpp"
+
+namespace askwell {
+
+struct ModelOptions {
+  Precision precision = Precision::int8;
+  /// Keep the packed int8 weights of a folder on disk, and map them next time.
+  bool use_cache = true;
+  /// If empty, `default_cache_directory()`.
+  std::filesystem::path cache_directory{};
+};
+
+/// $ASKWELL_CACHE, or askwell/ in the user's cache. Empty if there is no home.
+std::filesystem::path default_cache_directory();
+
+/// Refuses a model whose architecture or tokenizer askwell cannot run. Reads no weights.
+void check_supported(const ModelFiles& files);
+
+/// A block in the layout of Weights, and what is known of the checkpoint that it came from.
+struct PackedWeights {
+  SharedBytes block;
+  std::uint64_t source_hash = 0;
+  bool has_span_head = false;
+};
+
+/// A tokenizer and an encoder's weights. Immutable, so threads and sessions share one.
+class Model {
+ public:
+  /// `model` is a folder, or the name of a Hugging Face model that is in the local cache.
+  static std::shared_ptr<const Model> load(std::string_view model,
+                                           const ModelOptions& options = {}) {
+    return load(ModelFiles(model), options);
+  }
+  static std::shared_ptr<const Model> load(const ModelFiles& files,
+                                           const ModelOptions& options = {});
+
+  [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] const ModelConfig& config() const { return config_; }
+  [[nodiscard]] Precision precision() const { return precision_; }
+  [[nodiscard]] const Tokenizer& tokenizer() const { return tokenizer_; }
+  [[nodiscard]] const Weights& weights() const { return weights_; }
+  [[nodiscard]] bool has_span_head() const { return packed_.has_span_head; }
+  /// A hash of the weights and the vocabulary: the same in any folder and at any precision.
+  [[nodiscard]] std::uint64_t identity() const;
+
+ private:
+  Model(std::string name, ModelConfig config, Precision precision, Tokenizer tokenizer,
+        PackedWeights packed)
+      : name_(std::move(name)),
+        config_(std::move(config)),
+        precision_(precision),
+        tokenizer_(std::move(tokenizer)),
+        packed_(std::move(packed)),
+        weights_(config_.encoder, precision, packed_.block.view.data()) {}
+
+  std::string name_;
+  ModelConfig config_;
+  Precision precision_;
+  Tokenizer tokenizer_;
+  PackedWeights packed_;
+  Weights weights_;
+};
+
+}  // namespace askwell

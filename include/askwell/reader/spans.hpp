@@ -1,0 +1,104 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <span>
+#include <tuple>
+#include <utility>
+#include <vector>
+
+#include "askwell/reader/windows.hpp"
+#include "askwell/text/tokenizer.hpp"
+
+namespace askwell {
+
+struct SpanLogits {
+  float start;
+  float end;
+};
+
+/// Passage tokens [begin, end), and by how much their logits beat "no answer".
+struct TokenSpan {
+  std::size_t begin;
+  std::size_t end;
+  float margin;
+};
+
+/// Keeps the best spans offered to it, from any number of windows.
+class BestSpans {
+ public:
+  explicit BestSpans(std::size_t count) : count_(count) {}
+
+  void offer(const TokenSpan& span) {
+    if (heap_.size() == count_) {
+      if (!better(span, heap_.front())) return;
+      std::pop_heap(heap_.begin(), heap_.end(), better);
+      heap_.pop_back();
+    }
+    heap_.push_back(span);
+    std::push_heap(heap_.begin(), heap_.end(), better);
+  }
+
+  /// Best first. Leaves this empty.
+  [[nodiscard]] std::vector<TokenSpan> take() {
+    std::sort_heap(heap_.begin(), heap_.end(), better);
+    return std::exchange(heap_, {});
+  }
+
+ private:
+  static bool better(const TokenSpan& a, const TokenSpan& b) {
+    return std::tie(b.margin, a.begin, a.end) < std::tie(a.margin, b.begin, b.end);
+  }
+
+  std::size_t count_;
+  std::vector<TokenSpan> heap_;
+};
+
+/// Turns a window's logits into spans of whole words. No span is offered by two windows.
+class SpanDecoder {
+ public:
+  /// `logits` has an entry for each token of the window. One word may exceed `max_tokens`.
+  void decode(const Tokenizer& tokenizer, std::span<const Token> passage, const Window& window,
+              std::span<const SpanLogits> logits, float no_answer_logit, std::size_t max_tokens,
+              BestSpans& best) {
+    gather_words(tokenizer, passage, window, logits);
+    for (auto first = words_.begin(); first != words_.end(); ++first) {
+      if (first->begin < window.judged_begin || first->begin >= window.judged_end) continue;
+      for (auto last = first; last != words_.end(); ++last) {
+        if (last != first && last->end - first->begin > max_tokens) break;
+        best.offer(
+            {first->begin, last->end, first->logits.start + last->logits.end - no_answer_logit});
+      }
+    }
+  }
+
+ private:
+  struct ScoredWord {
+    std::size_t begin;
+    std::size_t end;
+    SpanLogits logits;
+  };
+
+  /// A model may point inside a word, so a word takes the best logits of its pieces.
+  void gather_words(const Tokenizer& tokenizer, std::span<const Token> passage,
+                    const Window& window, std::span<const SpanLogits> logits) {
+    words_.clear();
+    for (std::size_t token = window.begin; token < window.end; ++token) {
+      const SpanLogits& own = logits[token - window.begin];
+      if (!tokenizer.continues_word(passage[token].id)) {
+        words_.push_back({token, token + 1, own});
+      } else if (!words_.empty()) {
+        ScoredWord& word = words_.back();
+        word.end = token + 1;
+        word.logits = {std::max(word.logits.start, own.start), std::max(word.logits.end, own.end)};
+      }
+    }
+    if (words_.empty()) return;
+    std::size_t& end = words_.back().end;
+    while (end < passage.size() && tokenizer.continues_word(passage[end].id)) ++end;
+  }
+
+  std::vector<ScoredWord> words_;
+};
+
+}  // namespace askwell

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstddef>
+#include <string_view>
+
+#include "askwell/support/error.hpp"
+
+namespace askwell {
+
+/// Input past one of these is refused before any work is done on it.
+struct Limits {
+  std::size_t max_passage_bytes = std::size_t{16} << 20;
+  std::size_t max_question_bytes = std::size_t{64} << 10;
+  std::size_t max_file_bytes = std::size_t{4} << 30;  ///< Also after unpacking.
+  std::size_t max_nesting = 128;
+};
+
+inline void check_size(std::string_view what, std::size_t bytes, std::size_t limit,
+                       std::string_view limit_name) {
+  if (bytes > limit) {
+    fail(ErrorCode::limit_exceeded, "{} is longer than the limit {} ({} bytes)", what, limit_name,
+         limit);
+  }
+}
+
+}  // namespace askwell

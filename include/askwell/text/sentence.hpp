@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstddef>
+#include <string_view>
+
+#include "askwell/text/utf8.hpp"
+
+namespace askwell {
+
+/// The text around a quotation, out to the ends of its sentence.
+struct Surroundings {
+  std::string_view before;
+  std::string_view after;
+};
+
+/// Whether a sentence ends just before byte `at`. A single line break is taken for wrapping.
+inline bool sentence_ends_at(std::string_view text, std::size_t at) {
+  const std::string_view before = text.substr(0, at);
+  const std::string_view after = text.substr(at);
+  if (after.starts_with("\n\n") || after.starts_with("\n\r\n")) return true;
+  for (const std::string_view stop : {"。", "！", "？"}) {
+    if (before.ends_with(stop)) return true;
+  }
+  const bool stop = before.ends_with('.') || before.ends_with('!') || before.ends_with('?');
+  return stop && trim(after.substr(0, 1)).empty();
+}
+
+/// Looks at most `reach` bytes to each side of [start, end).
+inline Surroundings surroundings(std::string_view text, std::size_t start, std::size_t end,
+                                 std::size_t reach = 300) {
+  const auto inside_character = [&](std::size_t at) { return (text[at] & 0xC0) == 0x80; };
+  std::size_t first = start;
+  while (first > 0 && !sentence_ends_at(text, first) &&
+         (start - first < reach || inside_character(first)))
+    --first;
+  while (first < start && trim(text.substr(first, 1)).empty()) ++first;
+  std::size_t last = end;
+  while (last < text.size() && !sentence_ends_at(text, last) &&
+         (last - end < reach || inside_character(last)))
+    ++last;
+  while (last > end && trim(text.substr(last - 1, 1)).empty()) --last;
+  return {text.substr(first, start - first), text.substr(end, last - end)};
+}
+
+}  // namespace askwell

@@ -1,0 +1,32 @@
+add_library(askwell_core STATIC
+  model/checkpoint.cpp
+  model/config.cpp
+  model/hub.cpp
+  model/model.cpp
+  model/model_files.cpp
+  model/pack.cpp
+  model/safetensors.cpp
+  model/sentence_modules.cpp
+  model/tokenizer_files.cpp
+  model/weight_cache.cpp
+  support/cores.cpp
+  support/files.cpp
+  support/hash.cpp
+  support/json.cpp
+  support/thread_pool.cpp
+  support/version.cpp)
+add_library(askwell::askwell ALIAS askwell_core)
+set_target_properties(askwell_core PROPERTIES EXPORT_NAME askwell)
+set_source_files_properties(support/version.cpp PROPERTIES
+                            COMPILE_DEFINITIONS ASKWELL_VERSION_TEXT="${PROJECT_VERSION}")
+target_include_directories(askwell_core SYSTEM PRIVATE ${HIGHWAY_INCLUDE_DIR})
+target_link_libraries(askwell_core
+  PUBLIC askwell_kernels fmt::fmt PkgConfig::askwell_utf8proc
+  PRIVATE Threads::Threads PkgConfig::askwell_xxhash $<BUILD_INTERFACE:askwell_private>)
+
+# The headers under src/, for askwell's own targets.
+add_library(askwell_private INTERFACE)
+target_include_directories(askwell_private INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(askwell_private INTERFACE nlohmann_json::nlohmann_json)
+
+add_subdirectory(formats)

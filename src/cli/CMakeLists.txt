@@ -1,0 +1,17 @@
+find_package(CLI11 2.1 REQUIRED)
+find_package(CURL 7.85 REQUIRED)
+find_package(OpenSSL 3 REQUIRED COMPONENTS Crypto)
+
+add_executable(askwell_cli
+  arguments.cpp
+  download/digest.cpp
+  download/http.cpp
+  download/pull.cpp
+  input.cpp
+  main.cpp
+  model_commands.cpp
+  output.cpp
+  reader_commands.cpp)
+set_target_properties(askwell_cli PROPERTIES OUTPUT_NAME askwell)
+target_link_libraries(askwell_cli PRIVATE askwell_formats askwell_private CLI11::CLI11 CURL::libcurl
+                                          OpenSSL::Crypto)

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <memory>
+#include <string_view>
+
+#include "cli/arguments.hpp"
+
+namespace askwell::cli {
+
+/// Loads --model, or else `fallback`, downloading it first if need be.
+std::shared_ptr<const Model> load_model(const Arguments& arguments, std::string_view fallback);
+
+void ask(const Arguments& arguments);
+void eval(const Arguments& arguments);
+void tokenize(const Arguments& arguments);
+void embed(const Arguments& arguments);
+void bench(const Arguments& arguments);
+void pull(const Arguments& arguments);
+void info(const Arguments& arguments);
+
+}  // namespace askwell::cli

@@ -1,0 +1,119 @@
+#include "cli/output.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdio>
+
+#include "askwell/support/files.hpp"
+#include "askwell/text/utf8.hpp"
+#include "support/descriptor.hpp"
+
+namespace askwell::cli {
+namespace {
+
+bool use_colour() { return !environment("NO_COLOR") && environment("TERM") != "dumb"; }
+
+std::string dump(const Record& record) {
+  // A file's name need not be UTF-8.
+  return record.dump(-1, ' ', false, Record::error_handler_t::replace);
+}
+
+}  // namespace
+
+void print_line(std::string_view line) {
+  std::fwrite(line.data(), 1, line.size(), stdout);
+  std::fputc('\n', stdout);
+}
+
+void print_json(const Record& record) { print_line(dump(record)); }
+
+void print_record(const Record& record, bool json) {
+  if (json) return print_json(record);
+  for (const auto& [key, value] : record.items()) {
+    const std::string text = value.is_string()         ? value.get<std::string>()
+                             : value.is_number_float() ? fmt::format("{:.4g}", value.get<float>())
+                                                       : dump(value);
+    print_line(printable(fmt::format("{}: {}", key, text)));
+  }
+}
+
+void flush_output() {
+  if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)
+    fail_on_file("write", "standard output");
+}
+
+void check_output(const std::string& path, std::span<const std::string> inputs) {
+  namespace fs = std::filesystem;
+  std::error_code absent;
+  if (fs::is_directory(path, absent)) fail(ErrorCode::io, "{}: it is a folder", path);
+  if (!fs::is_directory(fs::absolute(path, absent).parent_path(), absent)) {
+    fail(ErrorCode::not_found, "{}: its folder does not exist", path);
+  }
+  for (const std::string& input : inputs) {
+    if (fs::equivalent(path, input, absent))
+      fail(ErrorCode::invalid_argument, "{}: it is also an input, and would be lost", path);
+  }
+}
+
+void note(std::string_view message) {
+  std::fflush(stdout);
+  std::fputs(("askwell: " + printable(message) + "\n").c_str(), stderr);
+}
+
+std::string printable(std::string_view text) {
+  std::string line;
+  while (!text.empty()) {
+    char32_t character = 0;
+    const std::size_t length = peek_character(text, character);
+    if (length == 0) {
+      line += '?';
+    } else if (character != ' ' && properties(character).category != UTF8PROC_CATEGORY_CC) {
+      line += text.substr(0, length);
+    } else if (!line.ends_with(' ')) {
+      line += ' ';
+    }
+    text.remove_prefix(std::max<std::size_t>(length, 1));
+  }
+  return line;
+}
+
+bool output_is_terminal() { return ::isatty(STDOUT_FILENO) != 0; }
+
+std::string highlighted(std::string_view text) {
+  return use_colour() ? fmt::format("\x1b[1;32m{}\x1b[0m", text) : fmt::format("[{}]", text);
+}
+
+std::string dimmed(std::string_view text) {
+  return use_colour() ? fmt::format("\x1b[2m{}\x1b[0m", text) : std::string(text);
+}
+
+ProgressBar::~ProgressBar() {
+  if (!stage_.empty()) std::fputs("\r\x1b[K", stderr);
+}
+
+void ProgressBar::operator()(std::string_view stage, std::size_t done, std::size_t total) {
+  constexpr std::size_t kWidth = 30;
+  const Clock::time_point now = Clock::now();
+  if (total == 0 || (stage == stage_ && now - drawn_ < std::chrono::milliseconds(100)) ||
+      ::isatty(STDERR_FILENO) == 0)
+    return;
+  done = std::min(done, total);
+  if (stage != stage_) {
+    stage_ = stage;
+    started_ = now;
+    done_at_start_ = done;
+  }
+  drawn_ = now;
+  std::string line =
+      fmt::format("\r{} [{:<{}}] {:3}%", stage, std::string(kWidth * done / total, '#'), kWidth,
+                  100 * done / total);
+  if (done > done_at_start_) {
+    const double each = std::chrono::duration<double>(now - started_).count() /
+                        static_cast<double>(done - done_at_start_);
+    line += fmt::format(", {:.0f} s left", each * static_cast<double>(total - done));
+  }
+  std::fputs((line + "\x1b[K").c_str(), stderr);
+}
+
+}  // namespace askwell::cli

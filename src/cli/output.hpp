@@ -1,0 +1,56 @@
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <cstdint>
+#include <nlohmann/json.hpp>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace askwell::cli {
+
+/// Keeps its keys in order, and prints numbers with the digits that a float has.
+using Record = nlohmann::basic_json<nlohmann::ordered_map, std::vector, std::string, bool,
+                                    std::int64_t, std::uint64_t, float>;
+
+void print_json(const Record& record);
+/// With `json` as one object, else as a "key: value" line for each member.
+void print_record(const Record& record, bool json);
+void print_line(std::string_view line);
+/// Throws if standard output could not be written.
+void flush_output();
+
+/// Refuses, before any long work, an output file that has no folder or is one of the inputs.
+void check_output(const std::string& path, std::span<const std::string> inputs);
+
+/// A message on standard error.
+void note(std::string_view message);
+
+/// `text` on one line, with nothing that a terminal would obey.
+std::string printable(std::string_view text);
+
+bool output_is_terminal();
+/// Both honour NO_COLOR.
+std::string highlighted(std::string_view text);
+std::string dimmed(std::string_view text);
+
+/// A bar on standard error, drawn only on a terminal. It fits askwell::Progress through std::ref.
+class ProgressBar {
+ public:
+  ProgressBar() = default;
+  ProgressBar(const ProgressBar&) = delete;
+  ProgressBar& operator=(const ProgressBar&) = delete;
+  ~ProgressBar();
+
+  void operator()(std::string_view stage, std::size_t done, std::size_t total);
+
+ private:
+  using Clock = std::chrono::steady_clock;
+  std::string stage_;
+  std::size_t done_at_start_ = 0;
+  Clock::time_point started_;
+  Clock::time_point drawn_;
+};
+
+}  // namespace askwell::cli

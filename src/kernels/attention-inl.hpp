@@ -1,0 +1,115 @@
+// Part of float_ops.cpp: scaled dot-product attention, a few query rows at a time.
+
+/// 2^x for x <= 0, to 3e-6. It stops at 2^-60, which keeps slow subnormals out of the products.
+HWY_INLINE Vector exp2_negative(Vector x) {
+  constexpr std::array kFraction = {0.999999261F, 0.693121808F, 0.240247449F, 0.0559179166F,
+                                    0.00957012066F};
+  constexpr int kMantissaBits = 23;
+  x = hn::Max(x, splat(-60));
+  const Vector rounded = hn::Add(x, splat(kRounder));
+  const Vector power = polynomial(hn::Sub(x, hn::Sub(rounded, splat(kRounder))), kFraction);
+  const auto exponent = hn::ShiftLeft<kMantissaBits>(hn::BitCast(kInts, rounded));
+  return hn::BitCast(kFloats, hn::Add(hn::BitCast(kInts, power), exponent));
+}
+
+HWY_INLINE void transpose_4x4(const float* from, std::size_t from_stride, float* to,
+                              std::size_t to_stride) {
+#if HWY_TARGET == HWY_SCALAR
+  for (std::size_t i = 0; i < 16; ++i)
+    to[i % 4 * to_stride + i / 4] = from[i / 4 * from_stride + i % 4];
+#else
+  const hn::FixedTag<float, 4> quad;
+  const auto a = hn::LoadU(quad, from);
+  const auto b = hn::LoadU(quad, from + from_stride);
+  const auto c = hn::LoadU(quad, from + 2 * from_stride);
+  const auto d = hn::LoadU(quad, from + 3 * from_stride);
+  const auto ac_low = hn::InterleaveLower(quad, a, c);
+  const auto bd_low = hn::InterleaveLower(quad, b, d);
+  const auto ac_high = hn::InterleaveUpper(quad, a, c);
+  const auto bd_high = hn::InterleaveUpper(quad, b, d);
+  hn::StoreU(hn::InterleaveLower(quad, ac_low, bd_low), quad, to);
+  hn::StoreU(hn::InterleaveUpper(quad, ac_low, bd_low), quad, to + to_stride);
+  hn::StoreU(hn::InterleaveLower(quad, ac_high, bd_high), quad, to + 2 * to_stride);
+  hn::StoreU(hn::InterleaveUpper(quad, ac_high, bd_high), quad, to + 3 * to_stride);
+#endif
+}
+
+/// Transposes the keys into strips, and makes the values contiguous.
+inline void pack_head(const AttentionHead& head, float* keys, float* values) {
+  const std::size_t width = head.width;
+  const std::size_t whole = head.tokens / 4 * 4;
+  for (std::size_t token = 0; token < whole; token += 4) {
+    for (std::size_t i = 0; i < width; i += 4) {
+      transpose_4x4(head.keys + token * head.input_stride + i, head.input_stride,
+                    keys + fp32_index(i, token, width), kStrip);
+    }
+  }
+  // Columns past the last token keep whatever they held: their scores are overwritten.
+  for (std::size_t token = whole; token < head.tokens; ++token) {
+    for (std::size_t i = 0; i < width; ++i) {
+      keys[fp32_index(i, token, width)] = head.keys[token * head.input_stride + i];
+    }
+  }
+  for (std::size_t token = 0; token < head.tokens; ++token) {
+    for (std::size_t i = 0; i < width; i += kLanes) {
+      store(load(head.values + token * head.input_stride + i), values + token * width + i);
+    }
+  }
+}
+
+/// Replaces a row of scores by unnormalised weights, and returns their sum.
+HWY_INLINE float exponentiate(float* scores, std::size_t tokens, float scale, const float* bias) {
+  const std::size_t last = (tokens - 1) / kLanes * kLanes;
+  if (bias != nullptr) {
+    const Vector unscale = splat(1 / scale);
+    for (std::size_t i = 0; i <= last; i += kLanes) {
+      store(hn::MulAdd(load(bias + i), unscale, load(scores + i)), scores + i);
+    }
+  }
+  const Vector tail =
+      hn::IfThenElse(hn::FirstN(kFloats, tokens - last), load(scores + last), splat(-1e30F));
+  store(tail, scores + last);
+  Vector highest = tail;
+  for (std::size_t i = 0; i < last; i += kLanes) highest = hn::Max(highest, load(scores + i));
+  const Vector factor = splat(scale * std::numbers::log2e_v<float>);
+  const Vector shift = hn::Mul(hn::MaxOfLanes(kFloats, highest), factor);
+  Vector sum = splat(0);
+  for (std::size_t i = 0; i <= last; i += kLanes) {
+    const Vector weight = exp2_negative(hn::MulSub(load(scores + i), factor, shift));
+    store(weight, scores + i);
+    sum = hn::Add(sum, weight);
+  }
+  return hn::GetLane(total(sum));
+}
+
+inline void attend(const AttentionHead& head, float* scratch) {
+  const std::size_t width = head.width;
+  const std::size_t columns = round_up(head.tokens, kPanel);
+  float* keys = scratch;
+  float* values = keys + padded(head.tokens) * width;
+  float* scores = values + padded(head.tokens) * width;
+  pack_head(head, keys, values);
+
+  for (std::size_t first = 0; first < head.tokens; first += kAttentionRows) {
+    const std::size_t rows = std::min(kAttentionRows, head.tokens - first);
+    for (std::size_t column = 0; column < columns; column += kStrip) {
+      multiply({rows, std::min(kStrip, columns - column), width,
+                head.queries + first * head.input_stride, head.input_stride, keys + column * width,
+                kStrip, scores + column, columns});
+    }
+    std::array<float, kAttentionRows> sums;
+    for (std::size_t row = 0; row < rows; ++row) {
+      const float* bias =
+          head.distance_bias != nullptr ? head.distance_bias - (first + row) : nullptr;
+      sums[row] = exponentiate(scores + row * columns, head.tokens, head.scale, bias);
+    }
+    float* output = head.output + first * head.output_stride;
+    multiply(
+        {rows, width, head.tokens, scores, columns, values, width, output, head.output_stride});
+    for (std::size_t row = 0; row < rows; ++row, output += head.output_stride) {
+      const Vector share = splat(1 / sums[row]);
+      for (std::size_t i = 0; i < width; i += kLanes)
+        store(hn::Mul(load(output + i), share), output + i);
+    }
+  }
+}

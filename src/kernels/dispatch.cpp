@@ -1,0 +1,61 @@
+#if defined(__aarch64__)
+#include <sys/auxv.h>
+#endif
+
+#include <array>
+#include <cstdlib>
+#include <string>
+
+#include "askwell/support/error.hpp"
+#include "kernels/float_ops.hpp"
+#include "kernels/int8_tiles.hpp"
+
+namespace askwell::kernels {
+namespace {
+
+#if defined(__x86_64__)
+// These also check that the operating system saves the wider registers.
+bool has_avx2() {
+  __builtin_cpu_init();
+  return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
+         __builtin_cpu_supports("bmi2");
+}
+bool has_avx512_vnni() {
+  return has_avx2() && __builtin_cpu_supports("avx512vnni") && __builtin_cpu_supports("avx512bw") &&
+         __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl");
+}
+#elif defined(__aarch64__)
+bool has_neon_dot() { return (::getauxval(AT_HWCAP) & HWCAP_ASIMDDP) != 0; }
+#endif
+
+}  // namespace
+
+std::span<const Kernel> all_kernels() {
+  static const std::array kernels = {
+#if defined(__x86_64__)
+    Kernel{"avx512-vnni", has_avx512_vnni(), kStrip, native::multiply_avx512_vnni,
+           avx512_float_ops()},
+    Kernel{"avx2", has_avx2(), kPanel, native::multiply_avx2, avx2_float_ops()},
+#elif defined(__aarch64__)
+    Kernel{"neon-dot", has_neon_dot(), kPanel, native::multiply_neon_dot, baseline_float_ops()},
+#endif
+    Kernel{"portable", true, kPanel, multiply_portable, baseline_float_ops()},
+  };
+  return kernels;
+}
+
+const Kernel& choose_kernel(std::string_view name) {
+  if (const char* forced = std::getenv("ASKWELL_KERNEL"); name.empty() && forced != nullptr) {
+    name = forced;
+  }
+  std::string usable;
+  for (const Kernel& kernel : all_kernels()) {
+    if (!kernel.supported) continue;
+    if (name.empty() || name == kernel.name) return kernel;
+    usable.append(usable.empty() ? "" : ", ").append(kernel.name);
+  }
+  throw Error(ErrorCode::unsupported, "no kernel '" + std::string(name) +
+                                          "' runs on this CPU (choose from: " + usable + ")");
+}
+
+}  // namespace askwell::kernels

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <type_traits>
+
+#include "askwell/kernels/kernel.hpp"
+
+// The tests compile the micro-kernels a second time on SIMDe, to run them on any CPU.
+#ifdef ASKWELL_EMULATE_SIMD
+#define ASKWELL_TILE_NAMESPACE emulated
+#define ASKWELL_TARGET(features)
+#else
+#define ASKWELL_TILE_NAMESPACE native
+#define ASKWELL_TARGET(features) __attribute__((target(features)))
+#endif
+
+// Accumulators stay in registers only if the loops over them are unrolled.
+#define ASKWELL_UNROLL _Pragma("GCC unroll 16")
+
+namespace askwell::kernels {
+
+namespace ASKWELL_TILE_NAMESPACE {
+void multiply_avx512_vnni(const Int8Tile& tile);  // kStrip columns
+void multiply_avx2(const Int8Tile& tile);         // kPanel columns, as are the rest
+void multiply_neon_dot(const Int8Tile& tile);
+}  // namespace ASKWELL_TILE_NAMESPACE
+void multiply_portable(const Int8Tile& tile);
+
+/// Calls `action` with `rows`, from 1 to kTileRows, as a compile-time constant.
+template <std::size_t Rows = kTileRows, class Action>
+void with_constant_rows(std::size_t rows, const Action& action) {
+  if (rows == Rows) {
+    action(std::integral_constant<std::size_t, Rows>{});
+  } else if constexpr (Rows > 1) {
+    with_constant_rows<Rows - 1>(rows, action);
+  }
+}
+
+inline std::int32_t load_quad(const std::uint8_t* bytes) {
+  std::int32_t quad = 0;
+  std::memcpy(&quad, bytes, sizeof quad);
+  return quad;
+}
+
+inline void prefetch_to_l2(const void* address) { __builtin_prefetch(address, 0, 2); }
+
+}  // namespace askwell::kernels

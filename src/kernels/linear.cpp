@@ -1,0 +1,49 @@
+#include <algorithm>
+#include <array>
+
+#include "askwell/kernels/kernel.hpp"
+
+namespace askwell::kernels {
+namespace {
+
+void sum_int8_strip(const Kernel& kernel, const Linear& linear, const LinearInput& input,
+                    std::size_t column, std::int32_t* sums) {
+  const std::size_t depth = linear.inputs;
+  const std::size_t tiles = divide_up(input.rows, kTileRows);
+  for (std::size_t offset = 0; offset < kStrip; offset += kernel.tile_columns) {
+    const std::size_t first = column + offset;
+    for (std::size_t tile = 0; tile < tiles; ++tile) {
+      const std::size_t row = tile * input.rows / tiles;
+      // While these weights are reused, each tile fetches one panel of the next ones.
+      const std::size_t ahead =
+          kernel.tile_columns + std::min(tile * kPanel, kernel.tile_columns - kPanel);
+      const std::size_t upcoming = std::min(first + ahead, linear.outputs - kPanel);
+      kernel.multiply_tile({.rows = (tile + 1) * input.rows / tiles - row,
+                            .depth = depth,
+                            .activations = input.quantized + row * depth,
+                            .panels = linear.int8 + first * depth,
+                            .sums = sums + row * kStrip + offset,
+                            .upcoming = linear.int8 + upcoming * depth});
+    }
+  }
+}
+
+}  // namespace
+
+void apply_strips(const Kernel& kernel, const Linear& linear, const LinearInput& input,
+                  Activation activation, std::size_t first, std::size_t last, float* output) {
+  alignas(kCacheLine) std::array<std::int32_t, kMaxBlockRows * kStrip> sums;
+  for (std::size_t column = first * kStrip; column < last * kStrip; column += kStrip) {
+    if (linear.int8 != nullptr) {
+      sum_int8_strip(kernel, linear, input, column, sums.data());
+      kernel.floats->finish_strip(linear, column, input, sums.data(), activation, output);
+    } else {
+      kernel.floats->multiply({input.rows, kStrip, linear.inputs, input.values, linear.inputs,
+                               linear.fp32 + column * linear.inputs, kStrip, output + column,
+                               linear.outputs});
+      kernel.floats->finish_strip(linear, column, input, nullptr, activation, output);
+    }
+  }
+}
+
+}  // namespace askwell::kernels

@@ -1,0 +1,105 @@
+#include "askwell/model/hub.hpp"
+
+#include <algorithm>
+#include <array>
+#include <fstream>
+
+#include "askwell/support/files.hpp"
+
+namespace askwell {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr auto kReaderFiles = std::to_array<PinnedFile>({
+    {"config.json", "41b2befbb5d0e14dead1bcc87b900d49098d7079"},
+    {"tokenizer.json", "3506cd531024c4fad2649aec20f7aa2020bca693"},
+    {"tokenizer_config.json", "2ba5de7675473164e07f3b3531748c9a6f113a2c"},
+    {"model.safetensors", "f198de8ef6e40aeccd6eaa86e34dde73c3bb4bf0e54003cd182a18c29a1811db"},
+});
+
+constexpr auto kEncoderFiles = std::to_array<PinnedFile>({
+    {"config.json", "72b987fd805cfa2b58c4c8c952b274a11bfd5a00"},
+    {"tokenizer.json", "cb202bfe2e3c98645018a6d12f182a434c9d3e02"},
+    {"tokenizer_config.json", "c79f2b6a0cea6f4b564fed1938984bace9d30ff0"},
+    {"modules.json", "952a9b81c0bfd99800fabf352f69c7ccd46c5e43"},
+    {"sentence_bert_config.json", "59d594003bf59880a884c574bf88ef7555bb0202"},
+    {"1_Pooling/config.json", "d1514c3162bbe87b343f565fadc62e6c06f04f03"},
+    {"model.safetensors", "53aa51172d142c89d9012cce15ae4d6cc0ca6895895114379cacb4fab128d9db"},
+});
+
+constexpr auto kPinnedModels = std::to_array<PinnedModel>({
+    {kDefaultReader, "564e9b582944a57a3e586bbb98fd6f0a4118db7f", kReaderFiles},
+    {kDefaultEncoder, "1110a243fdf4706b3f48f1d95db1a4f5529b4d41", kEncoderFiles},
+});
+
+/// One part of a name. It becomes part of a path and of a URL, so nothing else is let through.
+bool is_plain_part(std::string_view part) {
+  constexpr std::string_view kAllowed =
+      "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-.";
+  return !part.empty() && part.front() != '.' && part.find("--") == std::string_view::npos &&
+         part.find_first_not_of(kAllowed) == std::string_view::npos;
+}
+
+}  // namespace
+
+bool is_hex_hash(std::string_view text, std::size_t digits) {
+  return text.size() == digits &&
+         text.find_first_not_of("0123456789abcdef") == std::string_view::npos;
+}
+
+fs::path hub_cache_directory() {
+  if (const auto cache = environment("HF_HUB_CACHE")) return *cache;
+  return hub_home_directory() / "hub";
+}
+
+fs::path hub_home_directory() {
+  if (const auto home = environment("HF_HOME")) return *home;
+  return user_cache_directory() / "huggingface";
+}
+
+std::optional<HubModel> HubModel::parse(std::string_view text) {
+  const std::size_t at = text.find('@');
+  const std::string_view name = text.substr(0, at);
+  const std::size_t slash = name.find('/');
+  HubModel model{std::string(name),
+                 at == std::string_view::npos ? "main" : std::string(text.substr(at + 1))};
+  if (!is_plain_part(name.substr(0, slash)) || !is_plain_part(name.substr(slash + 1)) ||
+      !is_plain_part(model.revision)) {
+    return std::nullopt;
+  }
+  for (const PinnedModel& pin : kPinnedModels) {
+    if (pin.name == name && (at == std::string_view::npos || pin.commit == model.revision)) {
+      model.revision = pin.commit;
+      model.pin = &pin;
+    }
+  }
+  return model;
+}
+
+fs::path HubModel::repository() const {
+  std::string folder = "models--" + name;
+  if (const std::size_t slash = folder.find('/'); slash != std::string::npos)
+    folder.replace(slash, 1, "--");
+  return hub_cache_directory() / folder;
+}
+
+std::optional<fs::path> HubModel::snapshot() const {
+  std::string commit = revision;
+  if (!is_hex_hash(commit, kCommitDigits))
+    std::ifstream(repository() / "refs" / revision) >> commit;
+  fs::path folder = repository() / "snapshots" / commit;
+  std::error_code ignored;
+  if (!is_hex_hash(commit, kCommitDigits) || !fs::is_directory(folder, ignored))
+    return std::nullopt;
+  if (pin != nullptr) {
+    // Another client may have fetched the weights alone, and they would then be pooled wrongly.
+    const auto present = [&](const PinnedFile& file) {
+      return file.name == "model.safetensors" || fs::exists(folder / file.name, ignored);
+    };
+    if (!std::all_of(pin->files.begin(), pin->files.end(), present)) return std::nullopt;
+  }
+  return folder;
+}
+
+}  // namespace askwell

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <filesystem>
+#include <string_view>
+
+namespace askwell {
+
+/// Throws the Error that errno stands for.
+[[noreturn]] void fail_on_file(std::string_view action, const std::filesystem::path& path);
+
+/// An open file descriptor that child programs do not inherit.
+class Descriptor {
+ public:
+  Descriptor(const std::filesystem::path& path, int flags);
+  Descriptor(const Descriptor&) = delete;
+  Descriptor& operator=(const Descriptor&) = delete;
+  ~Descriptor();
+
+  [[nodiscard]] int number() const { return number_; }
+  void write(std::string_view bytes) const;
+
+ private:
+  std::filesystem::path path_;
+  int number_;
+};
+
+}  // namespace askwell

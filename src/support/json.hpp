@@ -1,0 +1,37 @@
+#pragma once
+
+#include <nlohmann/json.hpp>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "askwell/support/error.hpp"
+#include "askwell/support/limits.hpp"
+
+namespace askwell {
+
+using Json = nlohmann::json;
+
+/// An error gives the line and column. Callers add the file with `with_place`.
+Json parse_json(std::string_view text, const Limits& limits = {});
+
+/// The member, or null if it is absent, null, or `object` is not an object.
+const Json* find_member(const Json& object, std::string_view key);
+
+[[noreturn]] void fail_on_member(const Json& object, std::string_view key, std::string_view wanted);
+
+/// `T` is bool, std::size_t, double or std::string.
+template <class T>
+std::optional<T> optional_member(const Json& object, std::string_view key);
+
+template <class T>
+T member(const Json& object, std::string_view key) {
+  std::optional<T> value = optional_member<T>(object, key);
+  if (!value) fail_on_member(object, key, {});
+  return *std::move(value);
+}
+
+const Json& array_member(const Json& object, std::string_view key);
+const Json& object_member(const Json& object, std::string_view key);
+
+}  // namespace askwell
