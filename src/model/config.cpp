@@ -106,7 +106,7 @@ NoAnswer infer_no_answer(const ModelFiles& files) {
   if (!name.has_filename()) name = name.parent_path();
   for (const std::string& evidence :
        {card ? training_data(card->view) : "", name.filename().string()}) {
-    std::string words = " " + ascii_lower(evidence) + " ";
+    std::string words = fmt::format(" {} ", ascii_lower(evidence));
     std::replace_if(
         words.begin(), words.end(),
         [](char c) { return c < '0' || (c > '9' && c < 'a') || c > 'z'; }, ' ');
