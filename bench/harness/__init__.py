@@ -1,0 +1,1 @@
+"""The benchmarks and parity checks behind bench/compare."""

@@ -1,0 +1,99 @@
+"""As much of askwell's C ABI as the benchmarks call."""
+
+import ctypes as c
+import weakref
+from collections.abc import Sequence
+
+import numpy as np
+
+from harness.common import ROOT, Floats
+
+library = c.CDLL(str(ROOT / "build/lib/libaskwell.so"))
+library.askwell_error_message.restype = c.c_char_p
+library.askwell_embedder_dimensions.restype = c.c_size_t
+library.askwell_answers_get.restype = c.POINTER(c.c_void_p)
+
+
+class Text(c.Structure):
+    _fields_ = (("data", c.c_char_p), ("length", c.c_size_t))
+
+
+class ModelOptions(c.Structure):
+    _fields_ = (("size", c.c_size_t), ("precision", c.c_int32), ("no_cache", c.c_int32))
+
+
+class SessionOptions(c.Structure):
+    """How the options of every session begin."""
+
+    _fields_ = (("size", c.c_size_t), ("threads", c.c_size_t))
+
+
+class EmbedderOptions(c.Structure):
+    _fields_ = (
+        *SessionOptions._fields_,
+        ("kernel", Text),
+        ("max_passage_bytes", c.c_size_t),
+        ("pooling", c.c_int32),
+        ("normalize", c.c_int32),
+    )
+
+
+def call(name: str, *arguments: object) -> None:
+    error = c.c_void_p()
+    if getattr(library, f"askwell_{name}")(*arguments, c.byref(error)) != 0:
+        raise RuntimeError(library.askwell_error_message(error).decode())
+
+
+def text(value: str) -> tuple[bytes, c.c_size_t]:
+    data = value.encode()
+    return data, c.c_size_t(len(data))
+
+
+class Handle:
+    def __init__(self, kind: str, function: str, *arguments: object) -> None:
+        self._as_parameter_ = c.c_void_p()
+        call(function, *arguments, c.byref(self._as_parameter_))
+        weakref.finalize(self, getattr(library, f"askwell_{kind}_free"), self._as_parameter_)
+
+
+def load_model(folder: str, precision: str = "int8") -> Handle:
+    options = ModelOptions(c.sizeof(ModelOptions), precision == "fp32")
+    return Handle("model", "model_load", *text(folder), c.byref(options))
+
+
+class Tokenizer(Handle):
+    def __init__(self, folder: str) -> None:
+        super().__init__("tokenizer", "tokenizer_load", *text(folder))
+
+    def encode(self, value: str) -> Handle:
+        return Handle("tokens", "tokenizer_encode", self, *text(value))
+
+
+class Embedder(Handle):
+    POOLINGS = ("model", "mean", "cls", "max")
+
+    def __init__(self, model: Handle, threads: int, pooling: str = "model") -> None:
+        """Any pooling but the model's own leaves the vectors unnormalised."""
+        options = EmbedderOptions(c.sizeof(EmbedderOptions), threads)
+        options.pooling = self.POOLINGS.index(pooling)
+        options.normalize = 0 if pooling == "model" else -1
+        super().__init__("embedder", "embedder_create", model, c.byref(options))
+        self.dimensions: int = library.askwell_embedder_dimensions(self)
+
+    def embed(self, values: Sequence[str]) -> Floats:
+        texts = (Text * len(values))(*(Text(*text(value)) for value in values))
+        vectors = np.empty((len(values), self.dimensions), np.float32)
+        room = c.c_void_p(vectors.ctypes.data), c.c_size_t(vectors.size)
+        call("embedder_embed", self, texts, c.c_size_t(len(values)), None, *room, None)
+        return vectors
+
+
+class Reader(Handle):
+    def __init__(self, model: Handle, threads: int) -> None:
+        options = SessionOptions(c.sizeof(SessionOptions), threads)
+        super().__init__("reader", "reader_create", model, c.byref(options))
+
+    def ask(self, question: str, passage: str) -> str:
+        answers = Handle("answers", "reader_ask", self, *text(question), *text(passage), None)
+        span = library.askwell_answers_get(answers, c.c_size_t(0))[0]
+        return str(Text.from_address(span).data.decode()) if span else ""
