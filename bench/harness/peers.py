@@ -60,7 +60,9 @@ class FusedGraph:
             names.append(value)
         output = f"n{len(self.nodes)}"
         domain = "" if operator == "MatMul" else "com.microsoft"
-        self.nodes.append(helper.make_node(operator, names, [output], output, domain=domain, **attributes))
+        self.nodes.append(
+            helper.make_node(operator, names, [output], output, domain=domain, **attributes)
+        )
         return output
 
     def add_layer(self, hidden: str, layer: Any) -> str:
@@ -76,7 +78,9 @@ class FusedGraph:
         weight, bias = torch.cat([m.weight for m in qkv]).T, torch.cat([m.bias for m in qkv])
         context = self.add("Attention", [hidden, weight, bias], num_heads=self.heads)
         hidden = residual(context, hidden, out, first)
-        expanded = self.add("BiasGelu", [self.add("MatMul", [hidden, expand.weight.T]), expand.bias])
+        expanded = self.add(
+            "BiasGelu", [self.add("MatMul", [hidden, expand.weight.T]), expand.bias]
+        )
         return residual(expanded, hidden, contract, second)
 
     def save(self, path: Path) -> None:

@@ -13,7 +13,9 @@ def run_once(passage: Path, threads: int) -> tuple[float, float]:
     """Milliseconds and megabytes. It asks on standard input, to read the peak before the exit."""
     command = [str(common.PROGRAM), "ask", "--passage", str(passage), "--threads", str(threads)]
     start = time.perf_counter()
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0) as child:
+    with subprocess.Popen(
+        command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0
+    ) as child:
         assert child.stdin and child.stdout
         child.stdin.write(b"How much is a rye loaf?\n")
         child.stdout.readline()
@@ -28,7 +30,9 @@ def run(settings: common.Settings) -> None:
     prose = "\n".join(common.paragraphs(settings))[:100_000]
     run_once(short, settings.threads)
     runs = [run_once(short, settings.threads) for _ in range(15)]
-    results = {"examples/bakery.txt": (statistics.median(ms for ms, _ in runs), max(mb for _, mb in runs))}
+    results = {
+        "examples/bakery.txt": (statistics.median(ms for ms, _ in runs), max(mb for _, mb in runs))
+    }
     with tempfile.TemporaryDirectory() as scratch:
         for name, size in (("100 KB", 100_000), ("1 MB", 1_000_000)):
             path = Path(scratch, name)

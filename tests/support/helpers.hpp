@@ -17,7 +17,9 @@ namespace askwell::test {
 
 class TempDirectory {
  public:
-  TempDirectory() : path_(std::filesystem::temp_directory_path() / fmt::format("askwell-test-{:08x}", std::random_device()())) {
+  TempDirectory()
+      : path_(std::filesystem::temp_directory_path() /
+              fmt::format("askwell-test-{:08x}", std::random_device()())) {
     std::filesystem::create_directories(path_);
   }
   TempDirectory(const TempDirectory&) = delete;
@@ -57,15 +59,18 @@ class ScopedVariable {
   std::optional<std::string> previous_;
 };
 
-inline void check_mentions(const std::string& message, std::initializer_list<std::string_view> parts) {
+inline void check_mentions(const std::string& message,
+                           std::initializer_list<std::string_view> parts) {
   for (const std::string_view part : parts) {
-    CHECK_MESSAGE(message.find(part) != std::string::npos, fmt::format("'{}' is not in: {}", part, message));
+    CHECK_MESSAGE(message.find(part) != std::string::npos,
+                  fmt::format("'{}' is not in: {}", part, message));
   }
 }
 
 /// Checks that `action` throws an Error with this code and with every part in its message.
 template <class Action>
-void check_error(ErrorCode code, std::initializer_list<std::string_view> parts, const Action& action) {
+void check_error(ErrorCode code, std::initializer_list<std::string_view> parts,
+                 const Action& action) {
   try {
     action();
     FAIL_CHECK(fmt::format("nothing was thrown for '{}'", *parts.begin()));

@@ -1,0 +1,50 @@
+#include <algorithm>
+#include <cmath>
+
+#include "support/tiny_model.hpp"
+
+namespace askwell::test {
+
+TinyModel keyword_model() {
+  struct Logits {
+    float start;
+    float end;
+  };
+  const std::map<std::string, Logits> words = {
+      {"przy", {-9, -9}},   {"##bysz", {8, 8}},  {"##ewo", {-9, -9}}, {"wojciech", {8, -9}},
+      {"##owska", {-9, 7}}, {"b12", {7, 7}},     {"okafor", {9, 9}},  {"cafe", {6, 6}},
+      {"9am", {6, -9}},     {"5pm", {-9, 6}},    {"40", {-9, 5}},     {"苏", {7, -9}},
+      {"州", {-9, 7}},      {"maybe", {1, 1}},   {"cannot", {2, -9}}, {"##answer", {-9, 2}},
+      {"soil", {-9, -9}},   {"tyres", {-9, -9}},
+  };
+  std::vector<std::string> added;
+  added.reserve(words.size());
+  for (const auto& [word, logits] : words) added.push_back(word);
+  std::map<std::string, Logits> known = words;
+  known["$"] = {5, -9};
+  known["[CLS]"] = {-0.5F, -0.5F};
+
+  // With zero layers' weights, the output is the normalised word vector. Each is built with mean 0
+  // and variance 1, so it passes through unchanged and the head reads the logits off it.
+  constexpr std::size_t kWidth = 8;
+  constexpr float kScale = 10;
+  TinyModel model({.hidden = kWidth, .heads = 1, .intermediate = 8, .layers = 1}, added);
+  for (auto& [name, tensor] : model.tensors) {
+    std::fill(tensor.values.begin(), tensor.values.end(),
+              name.ends_with("LayerNorm.weight") ? 1.0F : 0.0F);
+  }
+  float* row = model.tensors["embeddings.word_embeddings.weight"].values.data();
+  for (const std::string& token : model.vocabulary) {
+    const Logits logits = known.contains(token) ? known[token] : Logits{-9, -9};
+    const float start = logits.start / kScale;
+    const float end = logits.end / kScale;
+    const float rest = std::sqrt(kWidth / 2.0F - start * start - end * end);
+    std::ranges::copy(std::vector{start, -start, end, -end, rest, -rest}, row);
+    row += kWidth;
+  }
+  model.tensors["qa_outputs.weight"].values[0] = kScale;
+  model.tensors["qa_outputs.weight"].values[kWidth + 2] = kScale;
+  return model;
+}
+
+}  // namespace askwell::test
