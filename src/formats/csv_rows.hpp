@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace askwell {
+
+struct CsvRow {
+  std::vector<std::string> cells;  ///< Trimmed. The last is never empty.
+  std::size_t line = 0;            ///< Where the row starts.
+};
+
+enum class Quoting {
+  strict,   ///< RFC 4180.
+  lenient,  ///< Also a quote inside an unquoted cell, as in 5" disk.
+  none,     ///< Quotes are text.
+};
+
+struct CsvRows {
+  std::vector<CsvRow> rows;        ///< Without the empty ones.
+  std::size_t bad_quote_line = 0;  ///< If not 0, reading stopped at the row that starts here.
+};
+
+/// `text` has LF line ends and no NUL.
+CsvRows parse_csv(std::string_view text, char separator, Quoting quoting);
+
+}  // namespace askwell

@@ -1,0 +1,61 @@
+#include "formats/html_document.hpp"
+
+#include <algorithm>
+#include <string>
+#include <vector>
+
+#include "formats/plain_text.hpp"
+#include "formats/tree.hpp"
+
+namespace askwell {
+namespace {
+
+bool needs_no_end_tag(std::string_view name) {
+  return is_one_of(name, {"a",     "area", "base",  "br", "col",    "dd",    "dt",     "embed",
+                          "hr",    "img",  "input", "li", "link",   "meta",  "option", "p",
+                          "param", "td",   "th",    "tr", "source", "track", "wbr"});
+}
+
+/// Gumbo has no such limit, and takes time in the square of the depth. This count of open tags
+/// can fall short of the tree's depth, which those who walk the tree check.
+void check_open_tags(std::string_view html, const Limits& limits, const LineFinder& line_at) {
+  const std::string lower = ascii_lower(html);
+  const std::string_view text = lower;
+  std::vector<std::string_view> open;
+  for (std::size_t at = 0; (at = text.find('<', at)) != std::string_view::npos;) {
+    const std::size_t start = at++;
+    const bool closing = text.substr(at).starts_with('/');
+    at += closing ? 1 : 0;
+    const std::string_view name = text.substr(at, text.find_first_of(" \t\n/<>", at) - at);
+    if (name.starts_with("!--")) {
+      at = text.find("-->", at);
+    } else if (closing) {
+      const auto match = std::find(open.rbegin(), open.rend(), name);
+      if (match != open.rend()) open.erase(std::prev(match.base()), open.end());
+    } else if (is_one_of(name, {"script", "style", "textarea"})) {
+      at = text.find("</" + std::string(name), at);
+    } else if (!name.empty() && name[0] >= 'a' && name[0] <= 'z' && !needs_no_end_tag(name)) {
+      at = text.find('>', at);
+      const bool empty = at == std::string_view::npos || text[at - 1] == '/';
+      if (!empty) open.push_back(name);
+      if (open.size() > limits.max_nesting) fail_on_nesting(line_at(start), limits);
+    }
+  }
+}
+
+}  // namespace
+
+HtmlDocument::HtmlDocument(std::string_view html, const Limits& limits, const LineFinder& line_at) {
+  check_open_tags(html, limits, line_at);
+  GumboOptions options = kGumboDefaultOptions;
+  options.userdata = &memory_;
+  options.allocator = [](void* memory, std::size_t size) {
+    return static_cast<std::pmr::monotonic_buffer_resource*>(memory)->allocate(
+        std::max<std::size_t>(size, 1));
+  };
+  options.deallocator = [](void* /*memory*/, void* /*block*/) {};
+  options.max_errors = 0;  // Each would hold a copy of the open tags.
+  root_ = gumbo_parse_with_options(&options, html.empty() ? "" : html.data(), html.size())->root;
+}
+
+}  // namespace askwell

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <gumbo.h>
+
+#include <cstddef>
+#include <functional>
+#include <memory_resource>
+#include <string_view>
+
+#include "askwell/support/limits.hpp"
+
+namespace askwell {
+
+/// The line of the user's file that an offset into the HTML comes from.
+using LineFinder = std::function<std::size_t(std::size_t offset)>;
+
+/// A parsed page. It points into `html`.
+class HtmlDocument {
+ public:
+  HtmlDocument(std::string_view html, const Limits& limits, const LineFinder& line_at);
+
+  [[nodiscard]] const GumboNode& root() const { return *root_; }
+
+ private:
+  /// Frees the tree at once, where Gumbo would recurse to any depth.
+  std::pmr::monotonic_buffer_resource memory_;
+  const GumboNode* root_ = nullptr;
+};
+
+}  // namespace askwell
