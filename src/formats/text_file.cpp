@@ -30,7 +30,8 @@ std::string detect_encoding(std::string_view bytes) {
   std::string name = uchardet_get_charset(detector.get());
   if (name.empty())
     fail(ErrorCode::invalid_text, "not UTF-8, and its encoding could not be told: name it");
-  return name;
+  // uchardet's name for English with Windows' curly apostrophes, which it would read as "donít".
+  return name == "MAC-CENTRALEUROPE" ? "WINDOWS-1252" : name;
 }
 
 std::string convert(std::string& bytes, const std::string& encoding) {
