@@ -18,9 +18,7 @@ bool needs_no_end_tag(std::string_view name) {
 
 /// Gumbo has no such limit, and takes time in the square of the depth. This count of open tags
 /// can fall short of the tree's depth, which those who walk the tree check.
-void check_open_tags(std::string_view html, const Limits& limits, const LineFinder& line_at) {
-  const std::string lower = ascii_lower(html);
-  const std::string_view text = lower;
+void check_open_tags(std::string_view text, const Limits& limits, const LineFinder& line_at) {
   std::vector<std::string_view> open;
   for (std::size_t at = 0; (at = text.find('<', at)) != std::string_view::npos;) {
     const std::size_t start = at++;
@@ -43,10 +41,29 @@ void check_open_tags(std::string_view html, const Limits& limits, const LineFind
   }
 }
 
+/// Gumbo 0.10 aborts on some malformed SVG and MathML, so it is shown neither. Offsets are kept.
+void hide_foreign_content(std::string& html, std::string_view lower) {
+  constexpr std::size_t kNone = std::string_view::npos;
+  for (std::size_t at = 0; (at = lower.find("<math", at)) != kNone; ++at)
+    html.replace(at + 1, 4, "span");
+  for (std::size_t at = 0; (at = lower.find("</math", at)) != kNone; ++at)
+    html.replace(at + 2, 4, "span");
+  for (std::size_t at = lower.find("<svg"), next = 0; at != kNone; at = next) {
+    next = lower.find("<svg", at + 1);
+    const std::string_view drawing = lower.substr(at, next - at);
+    const std::size_t end = drawing.find("</svg>");
+    if (end != kNone) html.replace(at + 4, end - 4, end - 4, ' ');
+    html.replace(at + 1, 3, "img");
+  }
+}
+
 }  // namespace
 
-HtmlDocument::HtmlDocument(std::string_view html, const Limits& limits, const LineFinder& line_at) {
-  check_open_tags(html, limits, line_at);
+HtmlDocument::HtmlDocument(std::string_view html, const Limits& limits, const LineFinder& line_at)
+    : html_(html) {
+  const std::string lower = ascii_lower(html);
+  check_open_tags(lower, limits, line_at);
+  hide_foreign_content(html_, lower);
   GumboOptions options = kGumboDefaultOptions;
   options.userdata = &memory_;
   options.allocator = [](void* memory, std::size_t size) {
@@ -55,7 +72,7 @@ HtmlDocument::HtmlDocument(std::string_view html, const Limits& limits, const Li
   };
   options.deallocator = [](void* /*memory*/, void* /*block*/) {};
   options.max_errors = 0;  // Each would hold a copy of the open tags.
-  root_ = gumbo_parse_with_options(&options, html.empty() ? "" : html.data(), html.size())->root;
+  root_ = gumbo_parse_with_options(&options, html_.data(), html_.size())->root;
 }
 
 }  // namespace askwell

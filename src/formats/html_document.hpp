@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <functional>
 #include <memory_resource>
+#include <string>
 #include <string_view>
 
 #include "askwell/support/limits.hpp"
@@ -14,7 +15,7 @@ namespace askwell {
 /// The line of the user's file that an offset into the HTML comes from.
 using LineFinder = std::function<std::size_t(std::size_t offset)>;
 
-/// A parsed page. It points into `html`.
+/// A parsed page, without its drawings.
 class HtmlDocument {
  public:
   HtmlDocument(std::string_view html, const Limits& limits, const LineFinder& line_at);
@@ -22,6 +23,7 @@ class HtmlDocument {
   [[nodiscard]] const GumboNode& root() const { return *root_; }
 
  private:
+  std::string html_;
   /// Frees the tree at once, where Gumbo would recurse to any depth.
   std::pmr::monotonic_buffer_resource memory_;
   const GumboNode* root_ = nullptr;

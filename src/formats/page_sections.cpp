@@ -31,7 +31,7 @@ bool is_permalink(const GumboElement& element) {
 }
 
 bool is_not_content(std::string_view name) {
-  return is_one_of(name, {"head", "script", "style", "nav", "footer", "svg", "noscript", "iframe",
+  return is_one_of(name, {"head", "script", "style", "nav", "footer", "noscript", "iframe",
                           "select", "textarea"});
 }
 
@@ -182,8 +182,10 @@ std::vector<PageSection> html_sections(std::string_view html, const Limits& limi
 
 std::vector<PageSection> markdown_sections(std::string_view markdown, const Limits& limits) {
   check_size("the page", markdown.size(), std::numeric_limits<MD_SIZE>::max(), "of Markdown");
-  const std::string_view body = without_front_matter(markdown);
-  RenderedMarkdown rendered{markdown};
+  // A no-break space, as pasted from a web page, would undo a heading.
+  const std::string source = replace_all(markdown, "#\u00A0", "# ");
+  const std::string_view body = without_front_matter(source);
+  RenderedMarkdown rendered{source};
   const auto append = [](const MD_CHAR* text, MD_SIZE size, void* state) {
     static_cast<RenderedMarkdown*>(state)->append(text, size);
   };
@@ -191,7 +193,7 @@ std::vector<PageSection> markdown_sections(std::string_view markdown, const Limi
               MD_FLAG_TABLES | MD_FLAG_STRIKETHROUGH, 0) != 0) {
     throw std::bad_alloc();  // Any text is valid Markdown.
   }
-  LineCounter lines(markdown);
+  LineCounter lines(source);
   return split(rendered.html, limits,
                [&](std::size_t offset) { return lines.line_at(rendered.source_offset(offset)); });
 }

@@ -1,7 +1,9 @@
 #include "formats/faq/builder.hpp"
 
 #include <algorithm>
+#include <cstdlib>
 #include <iterator>
+#include <memory>
 #include <unordered_set>
 
 #include "formats/plain_text.hpp"
@@ -16,6 +18,18 @@ std::string joined_key(std::string_view first, std::string_view second) {
 /// Keeps labels apart from ids, and the ids of one file from those of another.
 std::string id_key(std::size_t file, std::string_view id) { return fmt::format("{}:{}", file, id); }
 std::string label_key(std::string_view label) { return fmt::format(":{}", label); }
+
+/// Without letter case, Unicode's other forms of a character, or a full stop.
+std::string spelling_key(const std::string& text) {
+  std::string key = ascii_lower(text);
+  if (std::any_of(key.begin(), key.end(), [](char byte) { return (byte & 0x80) != 0; })) {
+    const std::unique_ptr<utf8proc_uint8_t, decltype(&std::free)> folded(
+        utf8proc_NFKC_Casefold(reinterpret_cast<const utf8proc_uint8_t*>(key.c_str())), std::free);
+    if (folded) key = reinterpret_cast<const char*>(folded.get());
+  }
+  if (key.ends_with('.')) key.pop_back();
+  return key;
+}
 
 /// For metadata and follow-ups, which each row of an entry may repeat.
 template <class Pair>
@@ -127,6 +141,21 @@ std::size_t Builder::labelled_entry(const Row& row) {
   return exact->second = index;
 }
 
+void Builder::report_near_twins() {
+  const std::vector<FaqEntry>& entries = result_.data.entries;
+  const auto name = [&](std::size_t i) -> const std::string& {
+    return entries[i].label.empty() ? entries[i].answer : entries[i].label;
+  };
+  Index firsts(entries.size());
+  for (std::size_t i = 0; i < entries.size(); ++i) {
+    const std::size_t first = firsts.try_emplace(spelling_key(name(i)), i).first->second;
+    if (name(first) == name(i)) continue;
+    warn_at(origins_[i].entry,
+            fmt::format("'{}' is spelled almost like '{}' at {}, but is an entry of its own",
+                        excerpt(name(i)), excerpt(name(first)), describe(origins_[first].entry)));
+  }
+}
+
 void Builder::make_labels_unique() {
   Index uses{{std::string(kOutOfScope), 1}};
   uses.reserve(origins_.size());
@@ -213,6 +242,7 @@ void Builder::report_incomplete_entries() {
 }
 
 FaqImport Builder::finish() && {
+  report_near_twins();
   make_labels_unique();
   link_follow_ups();
   for (FaqEntry& entry : result_.data.entries) {

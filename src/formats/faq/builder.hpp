@@ -62,6 +62,7 @@ class Builder {
   std::size_t new_entry(const Row& row);
   std::size_t unlabelled_entry(const Row& row);
   std::size_t labelled_entry(const Row& row);
+  void report_near_twins();
   void make_labels_unique();
   void link_follow_ups();
   void report_shared_questions();

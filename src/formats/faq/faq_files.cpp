@@ -61,23 +61,25 @@ class Importer {
   void read_file(const FileSet& files, const fs::path& path, Place place) {
     std::string bytes = files.bytes(path);
     builder_.start_file(path.string());
-    const bool found = place != Place::given;
     std::optional<FileSet> archive;
-    with_place([&] { return path.string(); },
-               [&] {
-                 try {
-                   if (is_zip(bytes) && place != Place::in_archive) {
-                     archive.emplace(options_.input, path, bytes);
-                   }
-                   refuse_other_containers(bytes, archive, path);
-                   if (!archive) read_text(files, path, files.decode(std::move(bytes)), found);
-                 } catch (const Error& error) {
-                   if (error.code() != ErrorCode::unsupported || !found) throw;
-                   builder_.warn(0, fmt::format("skipped: {}", error.what()));
-                   archive.reset();
-                 }
-               });
+    try {
+      if (is_zip(bytes) && place != Place::in_archive) archive.emplace(options_.input, path, bytes);
+      refuse_other_containers(bytes, archive, path);
+      if (!archive) read_text(files, path, decode(files, std::move(bytes)), place != Place::given);
+    } catch (const Error& error) {
+      if (error.code() != ErrorCode::unsupported || place == Place::given)
+        fail(error.code(), "{}: {}", path.string(), error.what());
+      builder_.warn(0, fmt::format("skipped: {}", error.what()));
+      return;
+    }
     if (archive) read_folder(*archive, path, Place::in_archive);
+  }
+
+  std::string decode(const FileSet& files, std::string bytes) {
+    const bool marked = bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF");
+    if (options_.input.encoding.empty() && !marked && valid_utf8_prefix(bytes) < bytes.size())
+      builder_.warn(0, "not UTF-8, so its encoding was guessed: name it if accents look wrong");
+    return files.decode(std::move(bytes));
   }
 
   static void refuse_other_containers(std::string_view bytes, const std::optional<FileSet>& archive,

@@ -76,6 +76,8 @@ class ObjectReader {
     return has_member(tree, Role::question) ? answer || label : answer && label;
   }
 
+  bool is_answered(const Tree& tree) { return is_record(tree) && has_member(tree, Role::answer); }
+
   bool holds_records(const Tree& tree) {
     return any_child(tree,
                      [&](const Tree& child) { return is_record(child) || holds_records(child); });
@@ -108,7 +110,8 @@ class ObjectReader {
         if (category != nullptr && records_.size() == before + 1)
           add_fields(category->key, *category, records_.back());
       }
-    } else if (const bool wraps = holds_records(tree); wraps || is_wrapper(tree)) {
+    } else if (const bool wraps = !is_answered(tree) && holds_records(tree);
+               wraps || is_wrapper(tree)) {
       for (const Tree& member : tree.children) {
         if (wraps ? is_record(member) || holds_records(member) : member.is_list())
           collect(member, &tree);

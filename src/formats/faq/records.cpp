@@ -1,5 +1,6 @@
 #include "formats/faq/records.hpp"
 
+#include <algorithm>
 #include <unordered_map>
 
 #include "askwell/text/lines.hpp"
@@ -95,12 +96,15 @@ void add_field(const Column& column, Field field, bool label_categories, const L
 void add_records(std::span<const Column> columns, std::vector<Record> records, const Limits& limits,
                  Builder& builder) {
   const bool label_categories = categories_are_labels(columns, records);
+  const bool has_questions = has_role(columns, Role::question);
   for (Record& record : records) {
     Row row{record.line};
     for (Field& field : record.fields) {
       const Column& column = columns[field.column];
       add_field(column, std::move(field), label_categories, limits, row);
     }
+    if (has_questions && row.questions.empty() && !(row.label.empty() && row.answer.empty()))
+      builder.warn(row.line, "the question is empty");
     builder.add(std::move(row));
   }
 }
