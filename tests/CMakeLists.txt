@@ -34,6 +34,7 @@ endfunction()
 
 askwell_add_test(capi askwell_c)
 askwell_add_test(encoder)
+askwell_add_test(faq_import PkgConfig::askwell_zip)
 askwell_add_test(formats ZLIB::ZLIB)
 askwell_add_test(hosts)
 askwell_add_test(loading)
