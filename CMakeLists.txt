@@ -23,8 +23,8 @@ set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 set(CMAKE_COMPILE_WARNING_AS_ERROR ${ASKWELL_WARNINGS_AS_ERRORS})
 add_compile_options(-Wall -Wextra -Wshadow)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
-  # GCC 12 reports overlapping copies inside std::string (its bug 105329).
-  add_compile_options(-Wno-restrict)
+  # GCC 12 wrongly reports both inside std::string.
+  add_compile_options(-Wno-restrict -Wno-maybe-uninitialized)
 endif()
 
 include(GNUInstallDirs)
@@ -33,6 +33,7 @@ list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 add_subdirectory(src/kernels)
 if(NOT ASKWELL_KERNELS_ONLY)
   include(askwell-dependencies)
+  find_package(Eigen3 REQUIRED NO_MODULE)
   find_package(nlohmann_json 3.11 REQUIRED)
   add_subdirectory(src)
   add_subdirectory(capi)

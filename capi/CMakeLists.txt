@@ -1,4 +1,4 @@
-add_library(askwell_c SHARED common.cpp embedder.cpp model.cpp reader.cpp)
+add_library(askwell_c SHARED common.cpp embedder.cpp faq.cpp faq_model.cpp model.cpp reader.cpp)
 add_library(askwell::c ALIAS askwell_c)
 set_target_properties(askwell_c PROPERTIES
   OUTPUT_NAME askwell

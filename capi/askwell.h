@@ -9,7 +9,7 @@
  * Results  The library owns result structs and may append fields, so they are never in arrays.
  * Handles  Each has one _free function, which accepts null. They may be freed in any order.
  * Threads  Models, tokenizers, cancellations and results can be shared. A session (a reader, an
- *          embedder) is used by one thread at a time. All of them work in a forked child.
+ *          embedder, a FAQ) is used by one thread at a time. All of them work in a forked child.
  */
 #ifndef ASKWELL_H
 #define ASKWELL_H
@@ -278,6 +278,272 @@ ASKWELL_API askwell_status askwell_embedder_time(askwell_embedder* embedder, siz
                                                  size_t sequences, double* median_ms,
                                                  askwell_error** error);
 ASKWELL_API void askwell_embedder_free(askwell_embedder* embedder);
+
+/* ---- FAQ: data ---- */
+
+/* Entries to train on or to test with. It may be shared while nothing adds to it. */
+typedef struct askwell_faq_data askwell_faq_data;
+
+typedef struct askwell_faq_read_options {
+  size_t size;
+  askwell_text encoding;        /* An iconv name. Default: detected. */
+  askwell_text question_column; /* These three: a header, or a number from 1. Default: detected. */
+  askwell_text answer_column;
+  askwell_text label_column;
+  size_t max_file_bytes;
+  size_t max_nesting;
+} askwell_faq_read_options;
+
+/* Empty data. */
+ASKWELL_API askwell_status askwell_faq_data_create(askwell_faq_data** data, askwell_error** error);
+/* Reads files, folders and zip archives as one FAQ. */
+ASKWELL_API askwell_status askwell_faq_data_read(const askwell_text* paths, size_t count,
+                                                 const askwell_faq_read_options* options,
+                                                 askwell_faq_data** data, askwell_error** error);
+/* Adds an entry, whose answer may be empty. The label "out_of_scope" adds examples to reject. */
+ASKWELL_API askwell_status askwell_faq_data_add(askwell_faq_data* data, const char* label,
+                                                size_t label_length, const char* answer,
+                                                size_t answer_length, const askwell_text* questions,
+                                                size_t count, askwell_error** error);
+/* What was odd in the files, with its file and line. Null past the last. */
+ASKWELL_API const char* askwell_faq_data_warning(const askwell_faq_data* data, size_t index);
+ASKWELL_API void askwell_faq_data_free(askwell_faq_data* data);
+
+/* ---- FAQ: training ---- */
+
+typedef struct askwell_faq_model askwell_faq_model;
+typedef struct askwell_faq_comparison askwell_faq_comparison;
+
+enum {
+  ASKWELL_VECTORISER_HYBRID = 0,
+  ASKWELL_VECTORISER_EMBEDDING = 1,
+  ASKWELL_VECTORISER_BERT = 2,
+  ASKWELL_VECTORISER_TFIDF = 3,
+  ASKWELL_VECTORISER_BAG_OF_WORDS = 4
+};
+enum {
+  ASKWELL_CLASSIFIER_MLP = 0,
+  ASKWELL_CLASSIFIER_SVM = 1,
+  ASKWELL_CLASSIFIER_KNN = 2,
+  ASKWELL_CLASSIFIER_LFDA = 3
+};
+
+/* Called on the caller's thread. It must return normally. */
+typedef void (*askwell_progress)(void* context, const char* stage, size_t done, size_t total);
+
+/* An update keeps its model's recipe, and reads only the fields before `encoder`. */
+typedef struct askwell_faq_train_options {
+  size_t size;
+  size_t threads;
+  askwell_text kernel;
+  size_t max_question_bytes;
+  askwell_progress progress;
+  void* progress_context;
+  const askwell_model* encoder; /* Default: the vectoriser's own, from the Hub's cache. */
+  uint64_t seed;
+  int32_t vectoriser;
+  int32_t classifier;
+  int32_t search;      /* Nonzero: choose the hyperparameters by cross-validation. */
+  float threshold;     /* Default: chosen from the data. Negative: always answer. */
+  size_t hidden_units; /* docs/faq.md gives the hyperparameters' defaults. */
+  size_t epochs;
+  size_t neighbours;
+  size_t dimensions;
+  float dropout; /* Negative: none. */
+  float cost;
+  double shrinkage;
+} askwell_faq_train_options;
+
+/* Its layout is fixed. */
+typedef struct askwell_text_pair {
+  askwell_text first;
+  askwell_text second;
+} askwell_text_pair;
+
+typedef struct askwell_faq_entry {
+  askwell_text label;
+  askwell_text answer; /* Empty if the data had only labels. */
+  const askwell_text* questions;
+  size_t question_count;
+  const askwell_text_pair* metadata; /* Names and values. */
+  size_t metadata_count;
+  const askwell_text_pair* follow_ups; /* Prompts, and the labels that they lead to. */
+  size_t follow_up_count;
+} askwell_faq_entry;
+
+typedef struct askwell_faq_info {
+  size_t entries;
+  size_t embedded; /* The texts that this training or update had to embed. */
+  size_t held_out; /* The wordings that cross-validation tested. May be 0. */
+  double held_out_accuracy;
+  int32_t vectoriser;
+  int32_t classifier;
+  float threshold;
+} askwell_faq_info;
+
+ASKWELL_API askwell_status askwell_faq_model_train(const askwell_faq_data* data,
+                                                   const askwell_faq_train_options* options,
+                                                   const askwell_cancellation* cancellation,
+                                                   askwell_faq_model** model,
+                                                   askwell_error** error);
+/* A new model, without the entries labelled in `remove` and then with `changes`, which may be null.
+ * A known entry gains their wordings and takes their answer. Only new texts are embedded. */
+ASKWELL_API askwell_status askwell_faq_model_update(
+    const askwell_faq_model* model, const askwell_faq_data* changes, const askwell_text* remove,
+    size_t remove_count, const askwell_faq_train_options* options,
+    const askwell_cancellation* cancellation, askwell_faq_model** updated, askwell_error** error);
+/* The same, but `data` is the whole new FAQ. */
+ASKWELL_API askwell_status askwell_faq_model_replace(const askwell_faq_model* model,
+                                                     const askwell_faq_data* data,
+                                                     const askwell_faq_train_options* options,
+                                                     const askwell_cancellation* cancellation,
+                                                     askwell_faq_model** updated,
+                                                     askwell_error** error);
+/* A new model with no retraining. 0: the threshold chosen from the data. Negative: always answer.
+ */
+ASKWELL_API askwell_status askwell_faq_model_with_threshold(const askwell_faq_model* model,
+                                                            float threshold,
+                                                            askwell_faq_model** updated,
+                                                            askwell_error** error);
+ASKWELL_API askwell_status askwell_faq_model_save(const askwell_faq_model* model, const char* path,
+                                                  size_t path_length, askwell_error** error);
+/* If `encoder` is null, the one that it was trained with is loaded by name. */
+ASKWELL_API askwell_status askwell_faq_model_load(const char* path, size_t path_length,
+                                                  const askwell_model* encoder,
+                                                  askwell_faq_model** model, askwell_error** error);
+/* Null for a null model, or past the end. */
+ASKWELL_API const askwell_faq_info* askwell_faq_model_get_info(const askwell_faq_model* model);
+ASKWELL_API const askwell_faq_entry* askwell_faq_model_entry(const askwell_faq_model* model,
+                                                             size_t index);
+ASKWELL_API void askwell_faq_model_free(askwell_faq_model* model);
+
+typedef struct askwell_faq_comparison_row {
+  int32_t vectoriser;
+  int32_t classifier;
+  size_t held_out;
+  double accuracy;
+} askwell_faq_comparison_row;
+
+/* Cross-validates a grid. The masks have a bit (1 << constant) for each choice, or are 0 for all.
+ * Of the recipe in `options`, it reads `encoder`, `seed` and `search`. */
+ASKWELL_API askwell_status askwell_faq_compare(const askwell_faq_data* data, uint32_t vectorisers,
+                                               uint32_t classifiers,
+                                               const askwell_faq_train_options* options,
+                                               const askwell_cancellation* cancellation,
+                                               askwell_faq_comparison** comparison,
+                                               askwell_error** error);
+/* Best first. Null past the end. */
+ASKWELL_API const askwell_faq_comparison_row* askwell_faq_comparison_get(
+    const askwell_faq_comparison* comparison, size_t index);
+ASKWELL_API void askwell_faq_comparison_free(askwell_faq_comparison* comparison);
+
+/* ---- FAQ: answering ---- */
+
+typedef struct askwell_faq askwell_faq;
+typedef struct askwell_faq_answers askwell_faq_answers;
+typedef struct askwell_faq_report askwell_faq_report;
+
+enum {
+  ASKWELL_FAQ_ANSWERED = 0,
+  ASKWELL_FAQ_AMBIGUOUS = 1,   /* Between the first two candidates. */
+  ASKWELL_FAQ_UNSUPPORTED = 2, /* On the FAQ's subject, but no entry answers it. */
+  ASKWELL_FAQ_OUT_OF_DOMAIN = 3,
+  ASKWELL_FAQ_NOT_A_QUESTION = 4
+};
+
+typedef struct askwell_faq_options {
+  size_t size;
+  size_t threads;
+  askwell_text kernel;
+  size_t top; /* Candidates for each question. Default: 3. */
+  size_t max_question_bytes;
+  double threshold; /* Default: the model's. Negative: always answer. */
+} askwell_faq_options;
+
+typedef struct askwell_faq_candidate {
+  const askwell_faq_entry* entry;
+  float score; /* The probability of this entry, if the question is in scope. */
+} askwell_faq_candidate;
+
+typedef struct askwell_faq_answer {
+  const askwell_faq_entry* entry; /* Null if the question is rejected. */
+  size_t candidate_count;         /* At least 1, rejected or not. */
+  float confidence;               /* That the question is in scope and the first candidate right. */
+  int32_t reason;
+} askwell_faq_answer;
+
+ASKWELL_API askwell_status askwell_faq_create(const askwell_faq_model* model,
+                                              const askwell_faq_options* options, askwell_faq** faq,
+                                              askwell_error** error);
+/* Gives one answer. */
+ASKWELL_API askwell_status askwell_faq_ask(askwell_faq* faq, const char* question, size_t length,
+                                           const askwell_cancellation* cancellation,
+                                           askwell_faq_answers** answers, askwell_error** error);
+/* Gives an answer for each question, in order. */
+ASKWELL_API askwell_status askwell_faq_ask_batch(askwell_faq* faq, const askwell_text* questions,
+                                                 size_t count,
+                                                 const askwell_cancellation* cancellation,
+                                                 askwell_faq_answers** answers,
+                                                 askwell_error** error);
+ASKWELL_API void askwell_faq_free(askwell_faq* faq);
+
+/* Both give null past the end. Rank 0 is the best. */
+ASKWELL_API const askwell_faq_answer* askwell_faq_answers_get(const askwell_faq_answers* answers,
+                                                              size_t index);
+ASKWELL_API const askwell_faq_candidate* askwell_faq_answers_candidate(
+    const askwell_faq_answers* answers, size_t index, size_t rank);
+ASKWELL_API void askwell_faq_answers_free(askwell_faq_answers* answers);
+
+/* docs/faq.md defines the scores. All but the last two of askwell_faq_scores are percentages. */
+typedef struct askwell_faq_triggering {
+  double threshold;
+  double answered_correctly;
+  double answered_wrongly;
+  double rejected_out_of_scope;
+} askwell_faq_triggering;
+
+typedef struct askwell_faq_scores {
+  size_t in_scope;
+  size_t out_of_scope;
+  size_t unknown_labels; /* Labels that the model lacks. Their questions count as out of scope. */
+  const askwell_faq_triggering* at_threshold;
+  double accuracy;
+  double macro_f1;
+  double calibration_error;
+  double auroc; /* NaN unless there are questions both in and out of scope. */
+} askwell_faq_scores;
+
+typedef struct askwell_faq_entry_scores {
+  askwell_text label;
+  size_t questions;
+  double precision;
+  double recall;
+  double f1;
+} askwell_faq_entry_scores;
+
+typedef struct askwell_faq_confusion {
+  askwell_text expected;
+  askwell_text predicted;
+  size_t questions;
+} askwell_faq_confusion;
+
+ASKWELL_API askwell_status askwell_faq_evaluate(askwell_faq* faq, const askwell_faq_data* test,
+                                                const askwell_cancellation* cancellation,
+                                                askwell_faq_report** report, askwell_error** error);
+/* These give null for a null report, or past the end. Entries are worst first, confusions are
+ * commonest first, and the curve's thresholds rise from 0 to 1. */
+ASKWELL_API const askwell_faq_scores* askwell_faq_report_scores(const askwell_faq_report* report);
+ASKWELL_API const askwell_faq_entry_scores* askwell_faq_report_entry(
+    const askwell_faq_report* report, size_t index);
+ASKWELL_API const askwell_faq_confusion* askwell_faq_report_confusion(
+    const askwell_faq_report* report, size_t index);
+ASKWELL_API const askwell_faq_triggering* askwell_faq_report_curve(const askwell_faq_report* report,
+                                                                   size_t index);
+/* Writes a self-contained HTML page. */
+ASKWELL_API askwell_status askwell_faq_report_save(const askwell_faq_report* report,
+                                                   const char* path, size_t path_length,
+                                                   askwell_error** error);
+ASKWELL_API void askwell_faq_report_free(askwell_faq_report* report);
 
 #ifdef __cplusplus
 }

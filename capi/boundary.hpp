@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -120,6 +121,17 @@ Enum to_enum(std::int32_t value, const Names<Enum, Count>& names, std::int32_t f
 template <class T>
 void set_if_given(T& setting, T given) {
   if (given != 0) setting = given;
+}
+
+/// Zero leaves a setting at its default, so a negative value stands for zero.
+inline std::optional<float> zero_if_negative(double given) {
+  return given == 0 ? std::nullopt : std::optional(static_cast<float>(std::max(given, 0.0)));
+}
+
+/// Null past the end.
+template <class T>
+const T* item(const std::vector<T>& items, std::size_t index) {
+  return index < items.size() ? &items[index] : nullptr;
 }
 
 template <class Options>

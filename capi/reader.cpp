@@ -41,7 +41,7 @@ askwell_status askwell_reader_create(const askwell_model* model,
     set_if_given(chosen.limits.max_question_bytes, given.max_question_bytes);
     set_if_given(chosen.limits.max_file_bytes, given.max_file_bytes);
     set_if_given(chosen.limits.max_nesting, given.max_nesting);
-    if (given.threshold != 0) chosen.threshold = std::max(given.threshold, 0.0F);
+    chosen.threshold = zero_if_negative(given.threshold).value_or(chosen.threshold);
     if (given.no_answer != 0) chosen.no_answer = to_enum(given.no_answer, kNoAnswerNames, 1);
     return askwell_reader{Reader(require(model, "model").model, chosen)};
   });
@@ -74,14 +74,12 @@ size_t askwell_answers_count(const askwell_answers* answers) {
 }
 
 const askwell_answer* askwell_answers_get(const askwell_answers* answers, size_t index) {
-  return index < askwell_answers_count(answers) ? &answers->answers[index] : nullptr;
+  return answers != nullptr ? item(answers->answers, index) : nullptr;
 }
 
 const askwell_span* askwell_answers_candidate(const askwell_answers* answers, size_t index,
                                               size_t rank) {
-  const askwell_answer* answer = askwell_answers_get(answers, index);
-  return answer != nullptr && rank < answer->candidate_count ? &answers->spans[index][rank]
-                                                             : nullptr;
+  return index < askwell_answers_count(answers) ? item(answers->spans[index], rank) : nullptr;
 }
 
 void askwell_answers_free(askwell_answers* answers) { delete answers; }

@@ -10,3 +10,9 @@ target_link_libraries(ask_c PRIVATE askwell::c)
 
 add_executable(ask_cpp ask.cpp)
 target_link_libraries(ask_cpp PRIVATE askwell::askwell)
+
+add_executable(faq_c faq.c)
+target_link_libraries(faq_c PRIVATE askwell::c)
+
+add_executable(faq_cpp faq.cpp)
+target_link_libraries(faq_cpp PRIVATE askwell::formats)

@@ -1,4 +1,17 @@
 add_library(askwell_core STATIC
+  faq/background.cpp
+  faq/calibration.cpp
+  faq/corpus.cpp
+  faq/faq.cpp
+  faq/faq_model.cpp
+  faq/lexicon.cpp
+  faq/lfda.cpp
+  faq/mlp.cpp
+  faq/neighbours.cpp
+  faq/svm.cpp
+  faq/training.cpp
+  faq/validation.cpp
+  faq/vector_space.cpp
   model/checkpoint.cpp
   model/config.cpp
   model/hub.cpp
@@ -22,7 +35,10 @@ set_source_files_properties(support/version.cpp PROPERTIES
 target_include_directories(askwell_core SYSTEM PRIVATE ${HIGHWAY_INCLUDE_DIR})
 target_link_libraries(askwell_core
   PUBLIC askwell_kernels fmt::fmt PkgConfig::askwell_utf8proc
-  PRIVATE Threads::Threads PkgConfig::askwell_xxhash $<BUILD_INTERFACE:askwell_private>)
+  PRIVATE Threads::Threads PkgConfig::askwell_xxhash $<BUILD_INTERFACE:askwell_private>
+          $<BUILD_INTERFACE:Eigen3::Eigen>)
+# A host may use Eigen too, built with other flags. Under another name, ours cannot be mixed with it.
+target_compile_definitions(askwell_core PRIVATE Eigen=AskwellEigen EIGEN_DONT_PARALLELIZE)
 
 # The headers under src/, for askwell's own targets.
 add_library(askwell_private INTERFACE)

@@ -23,6 +23,7 @@ if(ASKWELL_KERNELS_ONLY)
 endif()
 
 add_library(askwell_test_support STATIC support/keyword_model.cpp support/tiny_model.cpp)
+target_compile_definitions(askwell_test_support PUBLIC ASKWELL_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
 target_link_libraries(askwell_test_support PUBLIC askwell_test_main askwell_formats askwell_private)
 
 function(askwell_add_test name)
@@ -34,6 +35,8 @@ endfunction()
 
 askwell_add_test(capi askwell_c)
 askwell_add_test(encoder)
+askwell_add_test(faq)
+askwell_add_test(faq_capi askwell_c)
 askwell_add_test(faq_import PkgConfig::askwell_zip)
 askwell_add_test(formats ZLIB::ZLIB)
 askwell_add_test(hosts)
@@ -53,6 +56,7 @@ function(askwell_add_program_test name)
 endfunction()
 
 askwell_add_program_test(commands)
+askwell_add_program_test(faq_commands)
 askwell_add_program_test(pull)
 
 # Under a sanitizer, real models are too slow, the allocator is not ours to replace, and an

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from harness.common import Settings
 
-SUITES = ["encoder", "tokenizer", "reading", "process", "parity"]
+SUITES = ["encoder", "tokenizer", "reading", "process", "faq_speed", "faq_accuracy", "parity"]
 
 
 def main() -> None:

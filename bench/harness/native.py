@@ -97,3 +97,13 @@ class Reader(Handle):
         answers = Handle("answers", "reader_ask", self, *text(question), *text(passage), None)
         span = library.askwell_answers_get(answers, c.c_size_t(0))[0]
         return str(Text.from_address(span).data.decode()) if span else ""
+
+
+class Faq(Handle):
+    def __init__(self, path: str, threads: int) -> None:
+        model = Handle("faq_model", "faq_model_load", *text(path), None)
+        options = SessionOptions(c.sizeof(SessionOptions), threads)
+        super().__init__("faq", "faq_create", model, c.byref(options))
+
+    def ask(self, question: str) -> Handle:
+        return Handle("faq_answers", "faq_ask", self, *text(question), None)

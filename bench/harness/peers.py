@@ -29,7 +29,7 @@ def load_tokenizer(folder: str) -> Any:
 
 
 class FusedGraph:
-    """BERT or DistilBERT written in ONNX Runtime's fused operators, so that no fusion is missed."""
+    """An encoder written in ONNX Runtime's fused operators, so that no fusion is missed."""
 
     def __init__(self, model: Any) -> None:
         self.nodes: list[Any] = []
@@ -37,16 +37,19 @@ class FusedGraph:
         self.epsilon: float = model.embeddings.LayerNorm.eps
         self.heads: int = model.config.num_attention_heads
         tables = model.embeddings
-        distilled = model.config.model_type == "distilbert"
-        segment = 0 if distilled else tables.token_type_embeddings.weight[0]
+        kind = model.config.model_type
+        positions = tables.position_embeddings.weight[2 if kind == "mpnet" else 0 :]
+        if kind == "bert":
+            positions = positions + tables.token_type_embeddings.weight[0]
+        self.distance_bias = self.add_distance_bias(model) if kind == "mpnet" else None
         hidden = self.add(
             "EmbedLayerNormalization",
-            ["ids", "", tables.word_embeddings.weight, tables.position_embeddings.weight + segment]
+            ["ids", "", tables.word_embeddings.weight, positions]
             + ["", tables.LayerNorm.weight, tables.LayerNorm.bias],
             epsilon=self.epsilon,
         )
         self.nodes[-1].output.append("mask")
-        for layer in model.transformer.layer if distilled else model.encoder.layer:
+        for layer in model.transformer.layer if kind == "distilbert" else model.encoder.layer:
             hidden = self.add_layer(hidden, layer)
         self.output = hidden
 
@@ -59,14 +62,21 @@ class FusedGraph:
                 value = name
             names.append(value)
         output = f"n{len(self.nodes)}"
-        domain = "" if operator == "MatMul" else "com.microsoft"
+        domain = "" if operator in ("MatMul", "Shape", "Concat", "Slice") else "com.microsoft"
         self.nodes.append(
             helper.make_node(operator, names, [output], output, domain=domain, **attributes)
         )
         return output
 
+    def add_distance_bias(self, model: Any) -> str:
+        """MPNet's bias for a batch of one, cut from a table for the longest sequence."""
+        table = model.encoder.compute_position_bias(torch.zeros(1, 512, 1))
+        length = self.add("Shape", ["ids"], start=1)
+        ends = self.add("Concat", [length, length], axis=0)
+        return self.add("Slice", [table, torch.tensor([0, 0]), ends, torch.tensor([2, 3])])
+
     def add_layer(self, hidden: str, layer: Any) -> str:
-        # Both architectures declare these in the same order.
+        # The architectures all declare these in the same order.
         *qkv, out, expand, contract = (m for m in layer.modules() if isinstance(m, torch.nn.Linear))
         first, second = (m for m in layer.modules() if isinstance(m, torch.nn.LayerNorm))
 
@@ -76,7 +86,8 @@ class FusedGraph:
             return self.add("SkipLayerNormalization", inputs, epsilon=self.epsilon)
 
         weight, bias = torch.cat([m.weight for m in qkv]).T, torch.cat([m.bias for m in qkv])
-        context = self.add("Attention", [hidden, weight, bias], num_heads=self.heads)
+        extra = ["", "", self.distance_bias] if self.distance_bias else []
+        context = self.add("Attention", [hidden, weight, bias, *extra], num_heads=self.heads)
         hidden = residual(context, hidden, out, first)
         expanded = self.add(
             "BiasGelu", [self.add("MatMul", [hidden, expand.weight.T]), expand.bias]

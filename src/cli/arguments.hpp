@@ -5,10 +5,27 @@
 #include <string>
 #include <vector>
 
-#include "askwell/formats/text_file.hpp"
+#include "askwell/faq/faq.hpp"
+#include "askwell/faq/training.hpp"
+#include "askwell/formats/faq_files.hpp"
 #include "askwell/reader/options.hpp"
 
 namespace askwell::cli {
+
+struct FaqArguments {
+  std::string file;
+  std::vector<std::string> data;
+  FaqReadOptions columns;
+  bool all_warnings = false;
+  std::string out;
+  FaqRecipe recipe;
+  FaqGrid grid;
+  std::vector<std::string> remove;
+  bool replace = false;
+  bool automatic_threshold = false;
+  std::size_t top = FaqAskOptions().top;
+  std::string report;
+};
 
 struct Arguments {
   void (*command)(const Arguments&) = nullptr;
@@ -26,6 +43,7 @@ struct Arguments {
   std::string data;
   std::string predictions;
   ReaderOptions reader;
+  FaqArguments faq;
 
   std::size_t tokens = 0;
   std::size_t batch = 1;

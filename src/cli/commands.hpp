@@ -12,6 +12,11 @@ std::shared_ptr<const Model> load_model(const Arguments& arguments, std::string_
 
 void ask(const Arguments& arguments);
 void eval(const Arguments& arguments);
+void faq_train(const Arguments& arguments);
+void faq_update(const Arguments& arguments);
+void faq_ask(const Arguments& arguments);
+void faq_eval(const Arguments& arguments);
+void faq_compare(const Arguments& arguments);
 void tokenize(const Arguments& arguments);
 void embed(const Arguments& arguments);
 void bench(const Arguments& arguments);

@@ -109,6 +109,7 @@ void info(const Arguments& arguments) {
   record["threads"] = ThreadPool(arguments.session.threads).size();
   record["default_reader"] = kDefaultReader;
   record["default_encoder"] = kDefaultEncoder;
+  record["default_faq_encoder"] = kDefaultFaqEncoder;
   record["hub_cache"] = hub_cache_directory().string();
   record["weight_cache"] = default_cache_directory().string();
   if (!arguments.model.empty()) {

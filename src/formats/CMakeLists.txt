@@ -12,6 +12,7 @@ add_library(askwell_formats STATIC
   faq/rasa.cpp
   faq/records.cpp
   faq/table.cpp
+  faq_report_page.cpp
   html_document.cpp
   json_tree.cpp
   page_sections.cpp

@@ -28,9 +28,20 @@ constexpr auto kEncoderFiles = std::to_array<PinnedFile>({
     {"model.safetensors", "53aa51172d142c89d9012cce15ae4d6cc0ca6895895114379cacb4fab128d9db"},
 });
 
+constexpr auto kFaqEncoderFiles = std::to_array<PinnedFile>({
+    {"config.json", "b9fd4298819da011007a6a4ceb728c860914fc88"},
+    {"tokenizer.json", "7c8e194053bc80e27e19bb2125469e4f289ab2b3"},
+    {"tokenizer_config.json", "20ae1276042f43d1c80f4f7b7f084a8704592c1d"},
+    {"modules.json", "952a9b81c0bfd99800fabf352f69c7ccd46c5e43"},
+    {"sentence_bert_config.json", "4eb670bb4e7f34e9031acec2b86d39e5c921198e"},
+    {"1_Pooling/config.json", "4e09f293dfe90bba49f87cfe7996271f07be2666"},
+    {"model.safetensors", "78c0197b6159d92658e319bc1d72e4c73a9a03dd03815e70e555c5ef05615658"},
+});
+
 constexpr auto kPinnedModels = std::to_array<PinnedModel>({
     {kDefaultReader, "564e9b582944a57a3e586bbb98fd6f0a4118db7f", kReaderFiles},
     {kDefaultEncoder, "1110a243fdf4706b3f48f1d95db1a4f5529b4d41", kEncoderFiles},
+    {kDefaultFaqEncoder, "e8c3b32edf5434bc2275fc9bab85f82640a19130", kFaqEncoderFiles},
 });
 
 /// One part of a name. It becomes part of a path and of a URL, so nothing else is let through.

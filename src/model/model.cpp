@@ -28,7 +28,14 @@ std::shared_ptr<const Model> Model::load(const ModelFiles& files, const ModelOpt
 }
 
 std::uint64_t Model::identity() const {
-  std::uint64_t hash = packed_.source_hash;
+  // Saved files hold this value, so how it is made must never change.
+  const EmbeddingConfig& embedding = config_.embedding;
+  const Normalization& rules = tokenizer_.normalization();
+  std::uint64_t hash =
+      hash_bytes(fmt::format("{} {} {} {} {}", kPoolingNames[embedding.pooling],
+                             embedding.dense ? embedding.dense->bias.size() : 0, rules.lowercase,
+                             rules.strip_accents, embedding.prompt),
+                 packed_.source_hash);
   for (TokenId id = 0; id < tokenizer_.size(); ++id) hash = hash_bytes(tokenizer_.text(id), hash);
   return hash;
 }

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <span>
 #include <string>
 #include <vector>
@@ -21,12 +20,9 @@ struct ReadingReport {
 
 inline ReadingReport evaluate(Reader& reader, const ReadingSet& data, const Progress& progress = {},
                               const Cancellation* cancellation = nullptr) {
-  constexpr std::size_t kQuestionsPerStep = 64;
   ReadingReport report;
-  for (std::size_t first = 0; first < data.questions.size(); first += kQuestionsPerStep) {
-    const auto questions =
-        std::span(data.questions)
-            .subspan(first, std::min(kQuestionsPerStep, data.questions.size() - first));
+  in_steps("reading", data.questions.size(), progress, [&](std::size_t first, std::size_t count) {
+    const auto questions = std::span(data.questions).subspan(first, count);
     std::vector<Query> queries;
     for (const LabelledQuestion& question : questions) {
       queries.push_back({question.text, data.passages.at(question.passage)});
@@ -43,8 +39,7 @@ inline ReadingReport evaluate(Reader& reader, const ReadingSet& data, const Prog
       report.all.add(prediction, references);
       (references.empty() ? report.unanswerable : report.answerable).add(prediction, references);
     }
-    if (progress) progress("reading", report.predictions.size(), data.questions.size());
-  }
+  });
   return report;
 }
 

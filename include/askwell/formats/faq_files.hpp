@@ -25,6 +25,7 @@ struct FaqImport {
 };
 
 /// Reads files and folders in any of the formats of docs/faq-formats.md, as one FAQ.
-FaqImport read_faq(std::span<const std::filesystem::path> paths, const FaqReadOptions& options = {});
+FaqImport read_faq(std::span<const std::filesystem::path> paths,
+                   const FaqReadOptions& options = {});
 
 }  // namespace askwell

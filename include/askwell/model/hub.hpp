@@ -13,6 +13,9 @@ inline constexpr std::string_view kDefaultReader =
     "distilbert/distilbert-base-cased-distilled-squad";
 inline constexpr std::string_view kDefaultEncoder = "sentence-transformers/all-MiniLM-L6-v2";
 
+inline constexpr std::string_view kDefaultFaqEncoder = "sentence-transformers/all-mpnet-base-v2";
+inline constexpr std::string_view kPlainBert = "google-bert/bert-base-uncased";
+
 inline constexpr std::size_t kCommitDigits = 40;
 
 struct PinnedFile {

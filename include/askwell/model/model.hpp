@@ -51,7 +51,7 @@ class Model {
   [[nodiscard]] const Tokenizer& tokenizer() const { return tokenizer_; }
   [[nodiscard]] const Weights& weights() const { return weights_; }
   [[nodiscard]] bool has_span_head() const { return packed_.has_span_head; }
-  /// A hash of the weights and the vocabulary: the same in any folder and at any precision.
+  /// A hash of the weights, vocabulary and pooling: the same in any folder and at any precision.
   [[nodiscard]] std::uint64_t identity() const;
 
  private:

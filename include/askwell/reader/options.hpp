@@ -51,9 +51,7 @@ inline ReaderOptions resolve(ReaderOptions options, const Model& model, std::siz
   if (options.max_answer_tokens == 0)
     options.max_answer_tokens = options.no_answer == NoAnswer::marker ? 64 : 30;
   if (options.top == 0) options.top = 1;
-  if (!(options.threshold >= 0 && options.threshold <= 1)) {
-    fail(kInvalid, "the threshold must be from 0 to 1, not {}", options.threshold);
-  }
+  checked_threshold(options.threshold);
   return options;
 }
 

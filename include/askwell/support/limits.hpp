@@ -23,4 +23,11 @@ inline void check_size(std::string_view what, std::size_t bytes, std::size_t lim
   }
 }
 
+inline float checked_threshold(float threshold) {
+  if (!(threshold >= 0 && threshold <= 1)) {
+    fail(ErrorCode::invalid_argument, "the threshold must be from 0 to 1, not {}", threshold);
+  }
+  return threshold;
+}
+
 }  // namespace askwell

@@ -97,6 +97,7 @@ class Tokenizer {
   }
 
   [[nodiscard]] std::size_t size() const { return spec_.vocabulary.size(); }
+  [[nodiscard]] const Normalization& normalization() const { return spec_.normalization; }
   [[nodiscard]] TokenId unknown() const { return unknown_; }
   [[nodiscard]] TokenId start() const { return start_; }
   [[nodiscard]] TokenId separator() const { return separator_; }

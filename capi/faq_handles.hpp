@@ -1,0 +1,39 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "askwell/faq/faq_model.hpp"
+#include "askwell/formats/faq_files.hpp"
+#include "boundary.hpp"
+
+namespace askwell::capi {
+
+/// A model, with its entries as C sees them. Sessions and answers share it to keep both alive.
+class FaqView {
+ public:
+  explicit FaqView(FaqModel viewed);
+
+  [[nodiscard]] const askwell_faq_entry* find(const FaqEntry* entry) const {
+    return entry != nullptr ? &entries[entry - model.data().entries.data()] : nullptr;
+  }
+
+  FaqModel model;
+  askwell_faq_info info;
+  std::vector<askwell_faq_entry> entries;
+
+ private:
+  std::vector<std::vector<askwell_text>> questions_;
+  std::vector<std::vector<askwell_text_pair>> pairs_;
+};
+
+}  // namespace askwell::capi
+
+struct askwell_faq_data : askwell::FaqImport {};
+
+struct askwell_faq_model {
+  explicit askwell_faq_model(askwell::FaqModel model)
+      : view(std::make_shared<askwell::capi::FaqView>(std::move(model))) {}
+
+  std::shared_ptr<const askwell::capi::FaqView> view;
+};

@@ -1,0 +1,153 @@
+#include "askwell/faq/faq.hpp"
+
+#include <algorithm>
+#include <array>
+#include <numeric>
+
+#include "faq/trained.hpp"
+
+namespace askwell {
+namespace faq {
+namespace {
+
+/// A runner-up with this share of the best probability ties with it.
+constexpr float kTieRatio = 0.75F;
+
+/// Whether it has a question mark, or opens as an English question does.
+bool is_phrased_as_question(std::string_view text) {
+  constexpr auto kOpenings = std::to_array<std::string_view>(
+      {"who", "what", "when", "where", "which", "why", "how", "is", "are", "was", "were", "do",
+       "does", "did", "can", "could", "will", "would", "should"});
+  const std::string opening = ascii_lower(trim(text).substr(0, trim(text).find_first_of(" '")));
+  const auto has = [&](std::string_view mark) { return text.find(mark) != std::string_view::npos; };
+  return std::ranges::count(kOpenings, opening) != 0 ||
+         std::ranges::any_of(std::array{"?", "？", "؟"}, has);
+}
+
+bool has_letters(std::string_view text) {
+  for (std::size_t position = 0; position < text.size();) {
+    const auto category = properties(next_character(text, position)).category;
+    if (category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_LO) return true;
+  }
+  return false;
+}
+
+class Judge {
+ public:
+  Judge(const Trained& trained, std::string_view question, const Probe& probe, RowVector scores)
+      : trained_(trained),
+        question_(question),
+        probe_(probe),
+        evidence_(gather_evidence(std::move(scores), probe, trained.proximity,
+                                  trained.corpus.out_of_scope)) {}
+
+  [[nodiscard]] FaqAnswer answer(std::size_t top, float threshold) const {
+    const RowVector probabilities = trained_.calibration.probabilities(evidence_);
+    std::vector<Index> ranked(trained_.data.entries.size());
+    std::iota(ranked.begin(), ranked.end(), 0);
+    const auto last =
+        ranked.begin() + static_cast<Index>(std::min(std::max<std::size_t>(top, 2), ranked.size()));
+    std::partial_sort(ranked.begin(), last, ranked.end(), [&](Index a, Index b) {
+      return std::pair(evidence_.scores[b], a) < std::pair(evidence_.scores[a], b);
+    });
+    ranked.erase(last, ranked.end());
+
+    const float best = probabilities[ranked[0]];
+    FaqAnswer result;
+    result.confidence = trained_.calibration.confidence(evidence_, best);
+    Archive::require(result.confidence >= 0 && result.confidence <= 1, "its calibration");
+    result.tied = ranked.size() > 1 && (probabilities[ranked[1]] >= kTieRatio * best ||
+                                        shares_nearest_wording(ranked[1]));
+    if (!result.passes(threshold)) {
+      // Ambiguous: one of the two is very likely right, and the doubt is which.
+      const float either = ranked.size() > 1 ? best + probabilities[ranked[1]] : best;
+      const bool contested = result.tied || best < 0.75F * either;
+      const float either_confidence = trained_.calibration.confidence(evidence_, either);
+      result.reason = contested && is_near() && either_confidence >= threshold
+                          ? FaqReason::ambiguous
+                          : rejection();
+    }
+    if (!result.tied && result.reason != FaqReason::ambiguous)
+      ranked.resize(std::min(top, ranked.size()));
+    for (const Index entry : ranked)
+      result.candidates.push_back({&trained_.data.entries[entry], probabilities[entry]});
+    return result;
+  }
+
+ private:
+  /// Whether the wording that the question is nearest to is listed under this entry too.
+  [[nodiscard]] bool shares_nearest_wording(std::size_t entry) const {
+    const Corpus& corpus = trained_.corpus;
+    const Row nearest = evidence_.proximity.nearest.row;
+    if (nearest >= corpus.entries[evidence_.best].hints) return false;
+    const std::string wording = ascii_lower(corpus.texts[nearest]);
+    const auto same = [&](const std::string& text) {
+      return text.size() == wording.size() && ascii_lower(text) == wording;
+    };
+    return std::any_of(corpus.texts.begin() + corpus.entries[entry].begin,
+                       corpus.texts.begin() + corpus.entries[entry].hints, same);
+  }
+
+  /// Whether the question is on the FAQ's subject.
+  [[nodiscard]] bool is_near() const {
+    const float least = needs_encoder(trained_.recipe.vectoriser) ? 0.3F : 0.2F;
+    return evidence_.proximity.nearest.cosine >= least;
+  }
+
+  [[nodiscard]] FaqReason rejection() const {
+    if (!has_letters(question_)) return FaqReason::not_a_question;
+    const float unrelated = probe_.nearest(trained_.corpus.unrelated).cosine;
+    const float remark = probe_.nearest(trained_.corpus.non_questions).cosine;
+    const float own = is_near() ? evidence_.proximity.nearest.cosine : -1;
+    if (remark >= std::max(unrelated, own) && !is_phrased_as_question(question_))
+      return FaqReason::not_a_question;
+    return own > unrelated ? FaqReason::unsupported : FaqReason::out_of_domain;
+  }
+
+  const Trained& trained_;
+  std::string_view question_;
+  const Probe& probe_;
+  Evidence evidence_;
+};
+
+}  // namespace
+}  // namespace faq
+
+Faq::Faq(FaqModel model, const FaqAskOptions& options)
+    : model_(options.threshold ? model.with_threshold(options.threshold) : std::move(model)),
+      limits_(options.limits),
+      top_(std::max<std::size_t>(options.top, 1)),
+      embedder_(faq::make_embedder(model_.recipe().vectoriser, model_.encoder(), options.session,
+                                   options.limits)) {}
+
+std::vector<FaqAnswer> Faq::ask(std::span<const std::string_view> questions,
+                                const Cancellation* cancellation) {
+  for (std::size_t i = 0; i < questions.size(); ++i) {
+    with_place(
+        [&] {
+          return questions.size() == 1 ? std::string("question")
+                                       : fmt::format("question {}", i + 1);
+        },
+        [&] {
+          check_size("it", questions[i].size(), limits_.max_question_bytes, "max_question_bytes");
+          check_utf8(questions[i]);
+          if (trim(questions[i]).empty()) fail(ErrorCode::invalid_argument, "it is empty");
+        });
+  }
+  const faq::Trained& trained = model_.trained();
+  std::vector<FaqAnswer> answers;
+  in_steps("", questions.size(), {}, [&](std::size_t first, std::size_t count) {
+    const faq::Features features = trained.vectors.space.vectorise(
+        questions.subspan(first, count), embedder_ ? &*embedder_ : nullptr, cancellation);
+    const faq::Matrix scores = trained.scorer->score(features);
+    for (std::size_t i = 0; i < count; ++i) {
+      const faq::Probe probe(features, i, trained.vectors.features);
+      answers.push_back(
+          faq::Judge(trained, questions[first + i], probe, scores.row(static_cast<faq::Index>(i)))
+              .answer(top_, model_.threshold()));
+    }
+  });
+  return answers;
+}
+
+}  // namespace askwell
