@@ -59,11 +59,11 @@ class Judge {
     result.tied = ranked.size() > 1 && (probabilities[ranked[1]] >= kTieRatio * best ||
                                         shares_nearest_wording(ranked[1]));
     if (!result.passes(threshold)) {
-      // Ambiguous: one of the two is very likely right, and the doubt is which.
+      // Ambiguous: one of the two is likely right, and the doubt is which.
       const float either = ranked.size() > 1 ? best + probabilities[ranked[1]] : best;
       const bool contested = result.tied || best < 0.75F * either;
       const float either_confidence = trained_.calibration.confidence(evidence_, either);
-      result.reason = contested && is_near() && either_confidence >= threshold
+      result.reason = contested && either_confidence >= std::max(threshold, 0.5F)
                           ? FaqReason::ambiguous
                           : rejection();
     }

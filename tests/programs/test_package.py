@@ -41,4 +41,18 @@ class Package(ProgramTest):
             example = self.folder / "out" / name
             self.assertEqual(self.execute(example, "keywords", "Gate B12.", "?").stdout, "B12\n")
             self.assertIn("span head", self.execute(example, "encoder", "a", "?", status=1).stderr)
-        self.execute(prefix / "bin/askwell", "info")
+        data = ROOT / "examples/faq.csv"
+        self.execute(
+            prefix / "bin/askwell",
+            "faq",
+            "train",
+            data,
+            "--out",
+            "faq.akw",
+            "--vectoriser",
+            "tfidf",
+        )
+        for name, faq in (("faq_c", "faq.akw"), ("faq_cpp", data)):
+            self.assertIn(
+                "cargo bicycle", self.execute(f"out/{name}", faq, "do you deliver").stdout
+            )

@@ -81,3 +81,31 @@ class RealModels(ProgramTest):
             for precision in ("int8", "fp32")
         ]
         self.assertGreater(sum(a * b for a, b in zip(*vectors, strict=True)), 0.995)
+
+    def ask_faq(self, data, *questions):
+        self.records("faq", "train", data, "--out", "faq.akw")
+        return self.records("faq", "ask", "faq.akw", stdin="\n".join(questions))
+
+    def test_one_wording_an_entry_is_enough_and_each_rejection_has_its_reason(self):
+        expected = {
+            "what time do you close on saturday": ("When are you open?", "answered"),
+            "any jobs going": ("Are you hiring?", "answered"),
+            "do you sell croissants?": (None, "unsupported"),
+            "book me a flight": (None, "out_of_domain"),
+            "thanks a lot": (None, "not_a_question"),
+        }
+        answers = self.ask_faq(ROOT / "examples/faq.csv", *expected)
+        self.assertEqual([(a["label"], a["reason"]) for a in answers], list(expected.values()))
+
+    def test_two_entries_on_banking_reject_otters(self):
+        rows = (
+            "q,a\nI lost my card,Freeze it in the app.\nWhere is my new card?,It takes five days."
+        )
+        otters, vague, stolen = self.ask_faq(
+            self.write("two.csv", rows), "do otters migrate", "card thing?", "my card was stolen"
+        )
+        self.assertEqual((otters["answer"], otters["reason"]), (None, "out_of_domain"))
+        self.assertEqual(
+            (vague["answer"], vague["reason"], len(vague["candidates"])), (None, "ambiguous", 2)
+        )
+        self.assertEqual(stolen["answer"], "Freeze it in the app.")
