@@ -337,6 +337,7 @@ typedef struct askwell_faq_train_options {
   size_t threads;
   askwell_text kernel;
   size_t max_question_bytes;
+  size_t max_faq_entries; /* Default: 10,000. */
   askwell_progress progress;
   void* progress_context;
   const askwell_model* encoder; /* Default: the vectoriser's own, from the Hub's cache. */
@@ -369,6 +370,7 @@ typedef struct askwell_faq_entry {
   size_t metadata_count;
   const askwell_text_pair* follow_ups; /* Prompts, and the labels that they lead to. */
   size_t follow_up_count;
+  int32_t follow_up_only; /* Never the answer to a question. */
 } askwell_faq_entry;
 
 typedef struct askwell_faq_info {
@@ -386,8 +388,9 @@ ASKWELL_API askwell_status askwell_faq_model_train(const askwell_faq_data* data,
                                                    const askwell_cancellation* cancellation,
                                                    askwell_faq_model** model,
                                                    askwell_error** error);
-/* A new model, without the entries labelled in `remove` and then with `changes`, which may be null.
- * A known entry gains their wordings and takes their answer. Only new texts are embedded. */
+/* A new model, without the labels, answers or questions in `remove`, and then with `changes`, which
+ * may be null. A known entry gains their wordings and takes their answer. Only new texts are
+ * embedded. */
 ASKWELL_API askwell_status askwell_faq_model_update(
     const askwell_faq_model* model, const askwell_faq_data* changes, const askwell_text* remove,
     size_t remove_count, const askwell_faq_train_options* options,

@@ -44,7 +44,7 @@ T& require(T* pointer, std::string_view name) {
 
 /// Sets `*handle` to the Handle that `make` returns, or to null.
 template <class Handle, class Make>
-askwell_status create(Handle** handle, askwell_error** error, const Make& make) noexcept {
+askwell_status create(Handle** handle, askwell_error** error, const Make& make) {
   return guard(error, [&] {
     require(handle, "the output pointer") = nullptr;
     *handle = new Handle(make());

@@ -25,13 +25,15 @@ std::vector<std::string> strings(const askwell_text* texts, size_t count, std::s
 }
 
 EncoderSource encoder_source(const askwell_model* encoder) {
-  return encoder != nullptr ? use_encoder(encoder->model) : load_encoder;
+  if (encoder == nullptr) return load_encoder;
+  return use_encoder(encoder->model);
 }
 
 FaqResources resources(const askwell_faq_train_options& given,
                        const askwell_cancellation* cancellation) {
   FaqResources chosen{encoder_source(given.encoder), session_options(given), {}, {}, cancellation};
   set_if_given(chosen.limits.max_question_bytes, given.max_question_bytes);
+  set_if_given(chosen.limits.max_faq_entries, given.max_faq_entries);
   if (given.progress != nullptr) {
     chosen.progress = [given](std::string_view stage, size_t done, size_t total) {
       given.progress(given.progress_context, std::string(stage).c_str(), done, total);
@@ -85,10 +87,11 @@ FaqView::FaqView(FaqModel viewed)
   for (const FaqEntry& entry : model.data().entries) {
     std::vector<askwell_text>& questions = questions_.emplace_back();
     for (const std::string& question : entry.questions) questions.push_back(to_c(question));
-    entries.push_back(
-        {to_c(entry.label), to_c(entry.answer), questions.data(), questions.size(),
-         pairs_.emplace_back(to_c_pairs(entry.metadata)).data(), entry.metadata.size(),
-         pairs_.emplace_back(to_c_pairs(entry.follow_ups)).data(), entry.follow_ups.size()});
+    entries.push_back({to_c(entry.label), to_c(entry.answer), questions.data(), questions.size(),
+                       pairs_.emplace_back(to_c_pairs(entry.metadata)).data(),
+                       entry.metadata.size(),
+                       pairs_.emplace_back(to_c_pairs(entry.follow_ups)).data(),
+                       entry.follow_ups.size(), entry.follow_up_only ? 1 : 0});
   }
 }
 

@@ -1,6 +1,7 @@
 add_library(askwell_core STATIC
   faq/background.cpp
   faq/calibration.cpp
+  faq/changes.cpp
   faq/corpus.cpp
   faq/faq.cpp
   faq/faq_model.cpp

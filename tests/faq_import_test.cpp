@@ -17,6 +17,11 @@ using Texts = std::vector<std::string>;
 using test::check_error;
 using test::check_mentions;
 
+Entries labelled_by(LabelSource source, Entries entries) {
+  for (FaqEntry& entry : entries) entry.label_source = source;
+  return entries;
+}
+
 FaqImport import_file(std::string_view name, std::string_view bytes,
                       const FaqReadOptions& options = {}) {
   const test::TempDirectory folder;
@@ -157,8 +162,9 @@ Files dialogflow_export() {
 }
 
 TEST_CASE("FAQ import: one FAQ in many forms") {
-  const Entries expected{{"Pay how?", "By card, or cash.", {"Pay how?", "Cash?"}},
-                         {"Size?", "A 5\" disk.", {"Size?"}}};
+  const Entries expected = labelled_by(LabelSource::first_question,
+                                       {{"Pay how?", "By card, or cash.", {"Pay how?", "Cash?"}},
+                                        {"Size?", "A 5\" disk.", {"Size?"}}});
   const std::string tabs =
       "Pay how?\tBy card, or cash.\nSize?\tA 5\" disk.\nCash?\tBy card, or cash.";
   const Files forms{
@@ -219,13 +225,13 @@ TEST_CASE("FAQ import: labels") {
 TEST_CASE("FAQ import: different answers are never merged") {
   const std::string rows = "x,One.,bills\ny,Two.,bills\n";
   CHECK(import_file("a.csv", "question,answer,topic\n" + rows).data.entries ==
-        Entries{{"x", "One.", {"x"}, {{"topic", "bills"}}},
-                {"y", "Two.", {"y"}, {{"topic", "bills"}}}});
+        labelled_by(LabelSource::first_question, {{"x", "One.", {"x"}, {{"topic", "bills"}}},
+                                                  {"y", "Two.", {"y"}, {{"topic", "bills"}}}}));
   const FaqImport split = import_file("a.csv", "question,answer,intent\n" + rows);
   CHECK(split.data.entries == Entries{{"bills", "One.", {"x"}}, {"bills (2)", "Two.", {"y"}}});
   check_mentions(warnings_of(split), {"line 3: 'bills' has another answer", "line 2"});
   CHECK(import_file("a.csv", "question,answer,category\nx,One.,bills\n").data.entries ==
-        Entries{{"bills", "One.", {"x"}}});
+        labelled_by(LabelSource::local, {{"bills", "One.", {"x"}}}));
 }
 
 TEST_CASE("FAQ import: nested JSON") {
@@ -233,15 +239,18 @@ TEST_CASE("FAQ import: nested JSON") {
       {"q": "x", "a": "One.", "next": {"q": "z", "a": "Three."}},
       {"q": "y", "a": "Two.", "metadata": {"by": "me"}}]}])";
   CHECK(import_file("a.json", json).data.entries ==
-        Entries{{"x", "One.", {"x"}, {{"next.q", "z"}, {"next.a", "Three."}, {"topic", "bills"}}},
-                {"y", "Two.", {"y"}, {{"by", "me"}, {"topic", "bills"}}}});
+        labelled_by(
+            LabelSource::first_question,
+            {{"x", "One.", {"x"}, {{"next.q", "z"}, {"next.a", "Three."}, {"topic", "bills"}}},
+             {"y", "Two.", {"y"}, {{"by", "me"}, {"topic", "bills"}}}}));
 }
 
 TEST_CASE("FAQ import: odd rows are reported with their lines") {
   const FaqImport table =
       import_file("a.csv", "q,a\nWhy?,\"So\nit is.\"\n\nWhy?,No.\nWho?,\n,No.\n");
   CHECK(table.data.entries ==
-        Entries{{"Why?", "So\nit is.", {"Why?"}}, {"Why? (2)", "No.", {"Why?"}}});
+        labelled_by(LabelSource::first_question,
+                    {{"Why?", "So\nit is.", {"Why?"}}, {"Why? (2)", "No.", {"Why?"}}}));
   check_mentions(warnings_of(table),
                  {"line 5: 'Why?' is listed with two answers", "a.csv: line 2\n",
                   "line 6: 'Who?' has no answer", "line 7: the question is empty"});
@@ -254,7 +263,7 @@ TEST_CASE("FAQ import: odd rows are reported with their lines") {
 }
 
 TEST_CASE("FAQ import: columns named by the caller") {
-  const Entries expected{{"Why?", "So.", {"Why?"}}};
+  const Entries expected = labelled_by(LabelSource::first_question, {{"Why?", "So.", {"Why?"}}});
   const FaqReadOptions named{.question_column = "ask", .answer_column = "Say"};
   CHECK(import_file("a.csv", "say,ask\nSo.,Why?\n", named).data.entries == expected);
   CHECK(import_file("a.json", R"([{"say": "So.", "ask": "Why?"}])", named).data.entries ==
@@ -268,10 +277,11 @@ TEST_CASE("FAQ import: QnA Maker") {
   const std::string answer = "\"On\" first.\nThen wait.";
   const FaqImport imported = import_file("kb.tsv", kQnaMaker);
   CHECK(imported.data.entries ==
-        Entries{
-            {"1", "", {"Guide"}, {}, {{"Start", "2"}, {"Gone", ""}}},
-            {"2", answer, {"Start", "Begin"}, {{"Source", "kb"}, {"size", "big"}, {"at", "9:30"}}},
-            {"3", answer, {"Restart"}}});
+        labelled_by(
+            LabelSource::local,
+            {{"1", "", {"Guide"}, {}, {{"Start", "2"}, {"Gone", ""}}},
+             {"2", answer, {"Start", "Begin"}, {{"Source", "kb"}, {"size", "big"}, {"at", "9:30"}}},
+             {"3", answer, {"Restart"}}}));
   check_mentions(warnings_of(imported), {"unknown id 9", "1 entry has no answer"});
   const Entries two = import_folder({{"a.tsv", "Question\tAnswer\tQnaId\nx\tOne.\t1\ny\tTwo.\t2\n"},
                                      {"b.tsv", std::string(kQnaMaker)}})
@@ -304,8 +314,8 @@ TEST_CASE("FAQ import: Rasa") {
 TEST_CASE("FAQ import: Dialogflow") {
   const FaqData expected{
       {{"a/b", "Yes.\n\nAll day.", {"open on Monday"}, {{"alternative_answer", "Sure."}}},
-       {"call", "Hold on."},
-       {"card", "Ready?", {}, {}, {{"Go", ""}}}},
+       {.label = "call", .answer = "Hold on.", .follow_up_only = true},
+       {"card", "Ready?", {}, {}, {{"Go", ""}}, LabelSource::given, true}},
       {"sing"}};
   for (const FaqImport& imported : {import_folder(dialogflow_export()),
                                     import_file("agent.zip", zipped(dialogflow_export()))}) {
@@ -318,17 +328,19 @@ TEST_CASE("FAQ import: Dialogflow") {
 TEST_CASE("FAQ import: pages") {
   const FaqImport markdown = import_file("a.md", kMarkdown);
   CHECK(markdown.data.entries ==
-        Entries{{"How do I pay?",
-                 "By card & cash.\n\nSteps\n\n1. Open it.\n2. Pay.\n\n# not a heading?",
-                 {"How do I pay?"},
-                 {{"section", "Billing"}}},
-                {"I lost my bill", "Ask us.", {"I lost my bill"}, {{"section", "Billing"}}}});
+        labelled_by(LabelSource::first_question,
+                    {{"How do I pay?",
+                      "By card & cash.\n\nSteps\n\n1. Open it.\n2. Pay.\n\n# not a heading?",
+                      {"How do I pay?"},
+                      {{"section", "Billing"}}},
+                     {"I lost my bill", "Ask us.", {"I lost my bill"}, {{"section", "Billing"}}}}));
   check_mentions(warnings_of(markdown),
                  {"line 26: 'Is it free?' has no answer", "line 28: 'Contact' is not a question"});
   CHECK(import_file("a.html", kHtml).data.entries ==
-        Entries{{"Where is the café?", "Upstairs.\nTurn left.", {"Where is the café?"}},
-                {"Open late?", "- Friday\n\n- Sunday", {"Open late?"}, {{"section", "More"}}},
-                {"Parking", "Behind.", {"Parking"}, {{"section", "More"}}}});
+        labelled_by(LabelSource::first_question,
+                    {{"Where is the café?", "Upstairs.\nTurn left.", {"Where is the café?"}},
+                     {"Open late?", "- Friday\n\n- Sunday", {"Open late?"}, {{"section", "More"}}},
+                     {"Parking", "Behind.", {"Parking"}, {{"section", "More"}}}}));
   CHECK_NOTHROW(import_file("a.html", "<h1>Why?</h1>So.<table><svg><desc><![CDATA[y]]>x"));
 }
 

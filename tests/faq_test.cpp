@@ -1,8 +1,11 @@
 #include "askwell/eval/faq.hpp"
 
+#include <fmt/ranges.h>
+
 #include <set>
 
 #include "askwell/faq/training.hpp"
+#include "askwell/formats/faq_files.hpp"
 #include "askwell/formats/faq_report_page.hpp"
 #include "askwell/support/hash.hpp"
 #include "support/helpers.hpp"
@@ -106,8 +109,7 @@ TEST_CASE("two entries on banking reject otters, and a rejection keeps its reaso
                                          {"card thing?", FaqReason::ambiguous}}) {
     const FaqAnswer answer = Faq(faq.model(), {.threshold = 0.6F}).ask(question);
     CHECK(answer.entry() == nullptr);
-    CHECK_MESSAGE(answer.reason == reason,
-                  fmt::format("{}: {}", question, kFaqReasonNames[answer.reason]));
+    CHECK(answer.reason == reason);
     CHECK(answer.candidates.size() == 2);
   }
   CHECK(faq.ask("do otters migrate").entry() == nullptr);
@@ -194,15 +196,64 @@ TEST_CASE("an update embeds only new texts, and equals training afresh") {
   const FaqModel updated = update_faq(model, data);
   CHECK(updated.summary().embedded == 3);  // The new wording, its label, and the new answer.
   CHECK((saved(updated) == saved(train_faq(data, recipe(Vectoriser::hybrid), resources()))));
-  CHECK(changed(bank(), {}, std::vector<std::string>{"new_pin"})
-            .entries[0]
-            .follow_ups[0]
-            .label.empty());
-  CHECK(
-      changed(bank(), {{{"Wire?", "Two working days.", {"Wire?"}}}}).entries[2].questions.back() ==
-      "Wire?");
-  check_error(ErrorCode::not_found, {"nope"},
-              [] { return changed(bank(), {}, std::vector<std::string>{"nope"}); });
+}
+
+FaqData table(std::string_view rows) {
+  const TempDirectory folder;
+  const std::filesystem::path file = folder.write("faq.csv", rows);
+  return read_faq({&file, 1}).data;
+}
+
+/// Each entry as "label=answer:wording,wording".
+std::string after(std::string_view before, std::string_view changes,
+                  const std::vector<std::string>& remove = {}) {
+  std::string shown;
+  for (const FaqEntry& entry :
+       changed(table(before), changes.empty() ? FaqData() : table(changes), remove).entries) {
+    shown += fmt::format("{}={}:{} ", entry.label, entry.answer, fmt::join(entry.questions, ","));
+  }
+  return std::string(trim(shown));
+}
+
+TEST_CASE("without labels, a row changes the answer of its own question alone") {
+  const std::string_view faq = "q,a\nShip?,Yes\nPay?,Yes\nFee?,5";
+  CHECK(after(faq, "q,a\nShip?,No") == "Pay?=Yes:Pay? Fee?=5:Fee? Ship?=No:Ship?");
+  CHECK(after(faq, "q,a\nShip?,No\nPay?,Yes") == "Pay?=Yes:Pay? Fee?=5:Fee? Ship?=No:Ship?");
+  CHECK(after(faq, "q,a\nPay?,No\nShip?,No") == "Ship?=No:Pay?,Ship? Fee?=5:Fee?");
+  CHECK(after(faq, "q,a\nCost?,5") == "Ship?=Yes:Ship?,Pay? Fee?=5:Fee?,Cost?");
+  CHECK(after(faq, "q,a\nFee?,9\nCost?,5") == "Ship?=Yes:Ship?,Pay? Cost?=5:Cost? Fee?=9:Fee?");
+  CHECK(after(faq, "q,a\nFee?,out_of_scope") == "Ship?=Yes:Ship?,Pay?");
+  CHECK(after(faq, "", {"Ship?"}) == "Pay?=Yes:Pay? Fee?=5:Fee?");
+  CHECK(after(faq, "", {"Yes", "fee?"}).empty());
+  check_error(ErrorCode::not_found, {"nope"}, [&] { return after(faq, "", {"nope"}); });
+}
+
+TEST_CASE("a label is trusted across files, and a category is not") {
+  CHECK(after("q,a,label\nPay?,Card,bill", "a,label\nCash,bill") == "bill=Cash:Pay?");
+  const std::string_view faq = "q,a,category\nPay?,Card,bill";
+  CHECK(after(faq, "q,a,category\nInvoice?,Online,bill") ==
+        "bill=Card:Pay? bill (2)=Online:Invoice?");
+  CHECK(after(faq, "q,a,category\nPay?,Cash,bill") == "bill=Cash:Pay?");
+
+  const FaqData without = changed(bank(), {}, std::vector<std::string>{"new_pin"});
+  CHECK(without.entries[0].follow_ups[0].label.empty());
+  const FaqDifferences found = differences(bank(), without);
+  CHECK(fmt::format("{} {} {}", found.added, found.changed, found.removed) ==
+        R"([] ["lost_card"] ["new_pin"])");
+}
+
+TEST_CASE("an entry that is only a follow-up is kept, and never answers") {
+  FaqData data = two_entries();
+  data.entries.push_back(
+      {.label = "close", .answer = "Closed.", .questions = {"yes"}, .follow_up_only = true});
+  for (const std::string_view classifier : kClassifierNames.names) {
+    Faq faq(loaded(saved(train_faq(
+                data, recipe(Vectoriser::bag_of_words, kClassifierNames.parse(classifier))))),
+            {.top = 9});
+    CHECK(faq.model().data() == data);
+    CHECK(faq.ask("yes").entry() == nullptr);
+    CHECK(faq.ask("yes").candidates.size() == data.entries.size() - 1);
+  }
 }
 
 TEST_CASE("compare runs the grid, best first") {
@@ -227,6 +278,8 @@ TEST_CASE("bad data, options and questions are refused") {
   refuses({{{"a", "", {std::string(70'000, 'x')}}}}, ErrorCode::limit_exceeded,
           "max_question_bytes");
   refuses(bank(), ErrorCode::invalid_argument, "dropout", {.hyperparameters = {.dropout = 1}});
+  check_error(ErrorCode::limit_exceeded, {"max_faq_entries"},
+              [] { return train_faq(bank(), recipe(), {.limits = {.max_faq_entries = 2}}); });
   Faq faq(train_faq(two_entries(), recipe()));
   check_error(ErrorCode::invalid_argument, {"empty"}, [&] { return faq.ask(" "); });
   check_error(ErrorCode::invalid_text, {"question 2"}, [&] {
@@ -323,11 +376,15 @@ TEST_CASE("the report's figures are those worked out by hand") {
 
 TEST_CASE("evaluation matches entries by label or by answer, and counts the rest out of scope") {
   Faq faq(train_faq(bank(), recipe()));
-  const FaqReport report =
-      evaluate(faq, {{{"new_pin", "", {"forgot pin"}},
-                      {"stolen card", "Freeze it in the app.", {"stolen card"}},
-                      {"fees", "", {"what are the fees"}}},
-                     {"do otters migrate"}});
+  const FaqReport report = evaluate(faq, {{{"new_pin", "", {"forgot pin"}},
+                                           {"stolen card",
+                                            "Freeze it in the app.",
+                                            {"stolen card"},
+                                            {},
+                                            {},
+                                            LabelSource::first_question},
+                                           {"fees", "", {"what are the fees"}}},
+                                          {"do otters migrate"}});
   CHECK((report.in_scope == 2 && report.out_of_scope == 2));
   CHECK(report.accuracy == 100);
   CHECK(report.unknown_labels == std::vector<std::string>{"fees"});

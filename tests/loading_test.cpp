@@ -30,6 +30,10 @@ TEST_CASE("a folder and buffers load the same model") {
   CHECK(loaded->identity() != TinyModel({.layers = 1}).load()->identity());
 }
 
+TEST_CASE("a model's identity, which saved files hold, never changes") {
+  CHECK(keyword_model().load()->identity() == 5056155973322322210U);
+}
+
 TEST_CASE("prefixes and the old gamma and beta names load") {
   const TinyModel plain;
   TinyModel old = plain;
@@ -127,7 +131,7 @@ TEST_CASE("the no-answer convention comes from config.json, the card or the name
   CHECK(model.load()->config().no_answer == NoAnswer::threshold);
   const TempDirectory folder;
   model.write(folder.path() / "bert-squad2");
-  CHECK(Model::load((folder.path() / "bert-squad2/").string(), {.use_cache = false})
+  CHECK(Model::load((folder.path() / "bert-squad2/.").string(), {.use_cache = false})
             ->config()
             .no_answer == NoAnswer::null_span);
   model.files["README.md"] =
@@ -192,6 +196,7 @@ TEST_CASE("a Hugging Face name is found in the Hub's cache") {
   TinyModel().write(cache.path() / "models--acme--tiny/snapshots" / commit);
   cache.write("models--acme--tiny/refs/main", commit);
   CHECK(Model::load("acme/tiny", {.use_cache = false})->name() == "acme/tiny");
+  CHECK(ModelFiles("acme/tiny").lasting_name() == "acme/tiny@" + commit);
   CHECK(Model::load("acme/tiny@" + commit, {.use_cache = false})->has_span_head());
   for (const char* name : {"../x", "a/../b", "a/b/c", "/a", "a/", "a/b@../c", "a b", "a?x", "a--b"})
     CHECK_FALSE(HubModel::parse(name));

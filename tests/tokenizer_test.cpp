@@ -143,6 +143,26 @@ TEST_CASE("added terms are found, and added control tokens are not") {
         "bar covid-19<COVID-19> bar ar [UNK]<CANNOTANSWER>");
 }
 
+TEST_CASE("added and control tokens are never pieces of a word") {
+  const Tokenizer tokenizer = load({{"tokenizer.json", R"({
+    "added_tokens": [{"id": 6, "content": "QSEP", "special": true}, {"id": 7, "content": "## H"},
+                     {"id": 8, "content": "ac", "single_word": true}],
+    "normalizer": {"type": "BertNormalizer", "lowercase": false}, "pre_tokenizer": {"type": "BertPreTokenizer"},
+    "model": {"unk_token": "[UNK]",
+              "vocab": {"[UNK]": 0, "[CLS]": 1, "[SEP]": 2, "a": 3, "##c": 4, "CANNOTANSWER": 5}}})"}});
+  CHECK(show(tokenizer, "QSEP CANNOTANSWER acc ac ## H") ==
+        "[UNK]<QSEP> [UNK]<CANNOTANSWER> a ##c ##c ac ## H");
+  CHECK_FALSE(tokenizer.continues_word(7));
+}
+
+TEST_CASE("decomposed letters can be composed, keeping their offsets") {
+  const Tokenizer tokenizer = make({"M", "##ü", "환"}, true);
+  std::vector<Token> tokens;
+  tokenizer.encode("Mu\u0308 \u1112\u116a\u11ab", tokens, Accents::composed);
+  CHECK(tokens == std::vector<Token>{{0, 0, 1}, {1, 1, 4}, {2, 5, 14}});
+  CHECK(show(tokenizer, "Mu\u0308") == "[UNK]<Mu\u0308>");
+}
+
 TEST_CASE("a damaged tokenizer.json works or is refused") {
   std::mt19937 random(3);
   int refused = 0;

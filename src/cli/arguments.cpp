@@ -85,7 +85,8 @@ class Parser {
     for (const auto& [flag, limit] : {std::pair{"--max-passage-bytes", &limits.max_passage_bytes},
                                       {"--max-question-bytes", &limits.max_question_bytes},
                                       {"--max-file-bytes", &limits.max_file_bytes},
-                                      {"--max-nesting", &limits.max_nesting}}) {
+                                      {"--max-nesting", &limits.max_nesting},
+                                      {"--max-faq-entries", &limits.max_faq_entries}}) {
       command.add_option(flag, *limit)->check(count(std::size_t{1} << 48))->capture_default_str();
     }
     command.option_defaults()->group("Options");
@@ -213,10 +214,10 @@ class Parser {
     CLI::App& updating =
         add_faq_user(group, "update", "Change entries or the threshold", faq_update);
     CLI::Option* changes = add_faq_data(updating);
-    CLI::Option* removal =
-        updating
-            .add_option("--remove", faq.remove, "The label of an entry to remove; may be repeated")
-            ->allow_extra_args(false);
+    CLI::Option* removal = updating
+                               .add_option("--remove", faq.remove,
+                                           "A label, an answer or one question; may be repeated")
+                               ->allow_extra_args(false);
     updating.add_flag("--replace", faq.replace, "DATA is the whole FAQ, not changes to it")
         ->needs(changes)
         ->excludes(removal);

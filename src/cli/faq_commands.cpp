@@ -52,7 +52,7 @@ Record to_record(const Hyperparameters& values, Classifier classifier) {
           {"shrinkage", values.shrinkage}};
 }
 
-void save(const FaqModel& model, const std::string& path, bool json) {
+Record save(const FaqModel& model, const std::string& path) {
   model.save(path);
   const FaqRecipe recipe = model.recipe();
   std::size_t questions = 0;
@@ -70,10 +70,15 @@ void save(const FaqModel& model, const std::string& path, bool json) {
                    {"held_out_accuracy", model.summary().held_out_accuracy}});
   }
   record.update({{"threshold", model.threshold()}, {"file", path}});
-  print_record(record, json);
+  return record;
 }
 
-Record to_record(const FaqAnswer& answer) {
+/// In a FAQ of labels alone, the label is the answer.
+const std::string& reply(const FaqEntry& entry, bool labels_only) {
+  return labels_only ? entry.label : entry.answer;
+}
+
+Record to_record(const FaqAnswer& answer, bool labels_only) {
   Record record = {{"label", nullptr},
                    {"answer", nullptr},
                    {"confidence", answer.confidence},
@@ -84,7 +89,7 @@ Record to_record(const FaqAnswer& answer) {
   const FaqEntry* entry = answer.entry();
   if (entry == nullptr) return record;
   record["label"] = entry->label;
-  record["answer"] = entry->answer.empty() ? entry->label : entry->answer;
+  record["answer"] = reply(*entry, labels_only);
   for (const auto& [name, value] : entry->metadata)
     record["metadata"].push_back({{"name", name}, {"value", value}});
   for (const FollowUp& follow_up : entry->follow_ups) {
@@ -95,12 +100,13 @@ Record to_record(const FaqAnswer& answer) {
   return record;
 }
 
-void show(const FaqAnswer& answer) {
+void show(const FaqAnswer& answer, bool labels_only) {
   const auto name = [&](std::size_t rank) {
     return printable(answer.candidates[rank].entry->label);
   };
   if (const FaqEntry* entry = answer.entry()) {
-    const std::string text = printable(entry->answer.empty() ? entry->label : entry->answer);
+    std::string text = printable(reply(*entry, labels_only));
+    if (text.empty()) text = fmt::format(R"(The entry "{}" has no answer.)", name(0));
     print_line(output_is_terminal() ? text + dimmed(fmt::format("  ({:.2f})", answer.confidence))
                                     : text);
   } else if (answer.reason == FaqReason::ambiguous) {
@@ -178,7 +184,7 @@ void faq_train(const Arguments& arguments) {
     ProgressBar bar;
     return train_faq(std::move(data), arguments.faq.recipe, resources(arguments, bar));
   }();
-  save(model, arguments.faq.out, arguments.json);
+  print_record(save(model, arguments.faq.out), arguments.json);
 }
 
 void faq_update(const Arguments& arguments) {
@@ -190,19 +196,25 @@ void faq_update(const Arguments& arguments) {
     model = model.with_threshold(faq.recipe.threshold);
   const FaqData changes = faq.data.empty() ? FaqData() : read_data(arguments);
   FaqData data = faq.replace ? changes : changed(model.data(), changes, faq.remove);
+  const FaqDifferences found = differences(model.data(), data);
   if (data != model.data()) {
     ProgressBar bar;
     model = update_faq(model, std::move(data), resources(arguments, bar));
   }
-  save(model, out, arguments.json);
+  Record record = save(model, out);
+  record.update({{"added", found.added}, {"changed", found.changed}, {"removed", found.removed}});
+  print_record(record, arguments.json);
 }
 
 void faq_ask(const Arguments& arguments) {
   Faq faq = open_session(arguments);
+  const bool labels_only =
+      std::ranges::all_of(faq.model().data().entries, &std::string::empty, &FaqEntry::answer);
   for_each_batch(arguments, {arguments.input.limits.max_question_bytes, "max_question_bytes"},
                  [&](std::span<const std::string_view> questions) {
                    for (const FaqAnswer& answer : faq.ask(questions))
-                     arguments.json ? print_json(to_record(answer)) : show(answer);
+                     arguments.json ? print_json(to_record(answer, labels_only))
+                                    : show(answer, labels_only);
                  });
 }
 

@@ -22,7 +22,8 @@ class Lines {
       : arguments_(arguments), rules_(rules) {
     std::ios::sync_with_stdio(false);  // Lets the stream say whether input is waiting.
     source_ = std::cin.rdbuf();
-    if (arguments.input.encoding.empty()) return;
+    // With a passage, the option names the encoding of that file.
+    if (arguments.input.encoding.empty() || !arguments.passage.empty()) return;
     decoded_.str(read_text("/dev/stdin", arguments.input));
     source_ = &decoded_;
   }

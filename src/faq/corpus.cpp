@@ -26,7 +26,8 @@ std::string label_words(std::string_view label) {
     letters += capital || (byte >= 'a' && byte <= 'z') || (byte & 0x80) != 0 ? 1 : 0;
     previous = byte;
   }
-  return letters >= 3 && 3 * letters >= 2 * label.size() ? words : "";
+  return letters >= 3 && label.size() <= kAnswerHintBytes && 3 * letters >= 2 * label.size() ? words
+                                                                                             : "";
 }
 
 void check_entry(const FaqEntry& entry) {
@@ -67,14 +68,10 @@ Corpus::Entry add_entry(const FaqEntry& entry, std::vector<std::string>& texts,
                         const Limits& limits) {
   check_entry(entry);
   Distinct distinct(texts, limits);
+  const auto next = static_cast<Row>(texts.size());
+  if (entry.follow_up_only) return {next, next, next};
   const RowRange wordings = distinct.add_all(entry.questions);
-  // A label that is a sentence is a wording, perhaps one that has since moved to another entry.
-  if (std::count(entry.label.begin(), entry.label.end(), ' ') < 4 &&
-      entry.label.find('?') == std::string::npos &&
-      std::find(entry.questions.begin(), entry.questions.end(), entry.label) ==
-          entry.questions.end()) {
-    distinct.add(label_words(entry.label));
-  }
+  if (entry.label_source != LabelSource::first_question) distinct.add(label_words(entry.label));
   if (wordings.end - wordings.begin < kEnoughWordings) {
     const std::string_view start = std::string_view(entry.answer).substr(0, kAnswerHintBytes);
     distinct.add(start.substr(0, valid_utf8_prefix(start)));
@@ -86,7 +83,12 @@ Corpus::Entry add_entry(const FaqEntry& entry, std::vector<std::string>& texts,
 }  // namespace
 
 Corpus::Corpus(const FaqData& data, const Limits& limits) {
-  if (data.entries.empty()) fail(ErrorCode::invalid_argument, "the FAQ has no entries");
+  if (std::ranges::all_of(data.entries, &FaqEntry::follow_up_only))
+    fail(ErrorCode::invalid_argument, "the FAQ has no entries that a question can reach");
+  if (data.entries.size() > limits.max_faq_entries) {
+    fail(ErrorCode::limit_exceeded, "the FAQ has {} entries, past the limit max_faq_entries ({})",
+         data.entries.size(), limits.max_faq_entries);
+  }
   std::unordered_set<std::string_view> labels;
   for (const FaqEntry& entry : data.entries) {
     with_place([&] { return fmt::format("entry {}", entries.size() + 1); },
@@ -116,8 +118,7 @@ void transfer(Archive& archive, Corpus& corpus) {
   archive(corpus.texts, corpus.entries);
   Row next = 0;
   for (const Corpus::Entry& entry : corpus.entries) {
-    Archive::require(entry.begin == next && entry.begin <= entry.hints &&
-                         entry.hints <= entry.end && entry.begin < entry.end,
+    Archive::require(entry.begin == next && entry.begin <= entry.hints && entry.hints <= entry.end,
                      "an entry's rows");
     next = entry.end;
   }
@@ -126,7 +127,7 @@ void transfer(Archive& archive, Corpus& corpus) {
     Archive::require(range->begin == next && range->begin <= range->end, "its rows");
     next = range->end;
   }
-  Archive::require(next == corpus.texts.size() && !corpus.entries.empty(), "its texts");
+  Archive::require(next == corpus.texts.size() && corpus.out_of_scope.begin != 0, "its texts");
 }
 
 }  // namespace askwell::faq

@@ -45,6 +45,7 @@ class Judge {
     const RowVector probabilities = trained_.calibration.probabilities(evidence_);
     std::vector<Index> ranked(trained_.data.entries.size());
     std::iota(ranked.begin(), ranked.end(), 0);
+    std::erase_if(ranked, [&](Index entry) { return !trained_.proximity.has_examples(entry); });
     const auto last =
         ranked.begin() + static_cast<Index>(std::min(std::max<std::size_t>(top, 2), ranked.size()));
     std::partial_sort(ranked.begin(), last, ranked.end(), [&](Index a, Index b) {

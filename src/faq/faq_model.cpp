@@ -26,6 +26,9 @@ void transfer_data(Archive& archive, FaqData& data) {
     archive.list(entry.metadata, [&](auto& item) { archive(item.first, item.second); });
     archive.list(entry.follow_ups,
                  [&](FollowUp& follow_up) { archive(follow_up.text, follow_up.label); });
+    std::uint32_t follow_up_only = entry.follow_up_only ? 1 : 0;
+    archive(entry.label_source, follow_up_only);
+    if (archive.reading()) entry.follow_up_only = follow_up_only != 0;
   });
   archive(data.out_of_scope);
 }

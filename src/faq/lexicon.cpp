@@ -35,7 +35,7 @@ Bags collect_terms(Lexicon::Kind kind, std::string_view text) {
   Bags bags;
   if (kind == Lexicon::Kind::none) return bags;
   std::uint64_t previous = 0;
-  WordSplitter(Normalization{}, [&](const Word& found) {
+  WordSplitter(Normalization{}, Accents::as_written, [&](const Word& found) {
     const std::string word = ascii_lower(found.text);
     std::size_t start = 0;
     if (characters::kind(next_character(word, start)) == characters::Kind::punctuation) return;

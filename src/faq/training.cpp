@@ -18,13 +18,6 @@ std::shared_ptr<const Model> encoder_for(Vectoriser vectoriser, const FaqResourc
       std::string(vectoriser == Vectoriser::bert ? kPlainBert : kDefaultFaqEncoder));
 }
 
-/// A name that finds the encoder from any working directory.
-std::string lasting_name(const Model& encoder) {
-  std::error_code not_a_folder;
-  const std::filesystem::path folder = std::filesystem::canonical(encoder.name(), not_a_folder);
-  return not_a_folder ? encoder.name() : folder.string();
-}
-
 Vectorised embed(const Corpus& corpus, Vectoriser vectoriser,
                  const std::shared_ptr<const Model>& encoder, const Earlier* earlier,
                  const FaqResources& resources, std::size_t& embedded) {
@@ -93,7 +86,7 @@ FaqModel build(FaqData data, const FaqRecipe& recipe, const FaqModel* previous,
       previous != nullptr ? previous->encoder() : encoder_for(recipe.vectoriser, resources);
   if (encoder) {
     trained->encoder_name =
-        previous != nullptr ? previous->trained().encoder_name : lasting_name(*encoder);
+        previous != nullptr ? previous->trained().encoder_name : encoder->lasting_name();
     trained->encoder_identity = encoder->identity();
   }
   std::optional<Earlier> earlier;

@@ -66,6 +66,8 @@ CsvRows parse_csv(std::string_view text, char separator, Quoting quoting) {
     if (!valid || (collector.between_rows && line.find_first_not_of(' ') == line.npos)) return;
     if (collector.between_rows) collector.row.line = number;
     collector.between_rows = false;
+    collector.row.spaced =
+        line.find('"') == line.npos && line.find(std::string{separator, ' '}) != line.npos;
     valid = feed(parser, line, quoting, collector) && feed(parser, "\n", quoting, collector);
   });
   return {std::move(collector.rows), collector.between_rows ? 0 : collector.row.line};

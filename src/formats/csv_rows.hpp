@@ -10,6 +10,7 @@ namespace askwell {
 struct CsvRow {
   std::vector<std::string> cells;  ///< Trimmed. The last is never empty.
   std::size_t line = 0;            ///< Where the row starts.
+  bool spaced = false;  ///< It has no quotes, and a space after a separator, as prose does.
 };
 
 enum class Quoting {

@@ -83,6 +83,7 @@ class SectionWriter {
     const bool was_preformatted = preformatted_;
     preformatted_ = preformatted_ || name == "pre";
     if (marker_.empty()) add_gap(gap_around(name));
+    const std::size_t text_start = sections_.back().text.size();
     std::size_t items = 0;
     for (const void* each : children_of(element)) {
       const auto& child = *static_cast<const GumboNode*>(each);
@@ -94,12 +95,26 @@ class SectionWriter {
       visit(child, depth + 1);
       if (item) marker_.clear();
     }
+    if (name == "a" && !in_heading_) add_address(element, text_start);
     add_gap(gap_around(name));
     preformatted_ = was_preformatted;
     if (level != 0) in_heading_ = false;
     if (!in_heading_ && is_one_of(name, {"details", "dl"}))
       sections_.push_back(
           {.line = line_at_(std::max<std::size_t>(offset, element.end_pos.offset))});
+  }
+
+  /// "See here" is no answer without its address. One within the page, or a script, leads nowhere.
+  void add_address(const GumboElement& link, std::size_t text_start) {
+    const GumboAttribute* href = gumbo_get_attribute(&link.attributes, "href");
+    const std::string_view address = href != nullptr ? trim(href->value) : "";
+    const std::string_view text = sections_.back().text;
+    if (address.empty() || address.starts_with('#') ||
+        ascii_lower(address).starts_with("javascript:") || text.size() <= text_start)
+      return;
+    const std::string_view shown = trim(text.substr(text_start));
+    if (address == shown || address == fmt::format("mailto:{}", shown)) return;
+    sections_.back().text += fmt::format(" ({})", address);
   }
 
   void add_gap(std::string_view gap) {

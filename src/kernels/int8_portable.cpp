@@ -17,7 +17,8 @@ void multiply_portable(const Int8Tile& tile) {
     for (std::size_t step = 0; step < kSteps; ++step) {
       const std::int8_t* packed = tile.panels + run * kPanel + step * kLanes;
       for (std::size_t column = 0; column < kPanel; ++column) {
-        for (std::size_t k = 0; k < 4; ++k) weights[4 * step + k][column] = packed[4 * column + k];
+        for (std::size_t k = 0; k < 4; ++k)
+          weights[4 * step + k][column] = std::int16_t{packed[4 * column + k]};
       }
     }
     for (std::size_t row = 0; row < tile.rows; ++row) {

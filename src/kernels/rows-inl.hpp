@@ -77,6 +77,7 @@ HWY_INLINE Vector rotate_lanes(Vector vector) {
 inline void rotate(const float* row, const float* gain, const float* offset, std::size_t width,
                    float* out) {
   constexpr std::size_t kVectors = kStrip / kLanes;
+  constexpr int kLevels = std::countr_zero(kVectors);
   for (std::size_t i = 0; i < width; i += kStrip) {
     Vector strip[kVectors];
     ASKWELL_UNROLL
@@ -85,7 +86,7 @@ inline void rotate(const float* row, const float* gain, const float* offset, std
       strip[v] = rotate_lanes(hn::MulAdd(load(row + at), load(gain + at), load(offset + at)));
     }
     ASKWELL_UNROLL
-    for (std::size_t level = 0; level < std::countr_zero(kVectors); ++level) {
+    for (int level = 0; level < kLevels; ++level) {
       const std::size_t distance = std::size_t{1} << level;
       ASKWELL_UNROLL
       for (std::size_t v = 0; v < kVectors; ++v) {

@@ -21,7 +21,7 @@ std::size_t size_member(const Json& json, std::string_view key,
 }
 
 Architecture read_architecture(const Json& json) {
-  const std::string type = member<std::string>(json, "model_type");
+  const auto type = member<std::string>(json, "model_type");
   const auto& names = kArchitectureNames.names;
   if (std::find(names.begin(), names.end(), type) == names.end()) {
     fail(ErrorCode::unsupported,
@@ -102,8 +102,7 @@ std::string training_data(std::string_view card) {
 /// Hugging Face has no field for this, so it goes by the data set that the card or the name gives.
 NoAnswer infer_no_answer(const ModelFiles& files) {
   const std::optional<SharedBytes> card = files.find("README.md");
-  std::filesystem::path name = files.name();
-  if (!name.has_filename()) name = name.parent_path();
+  const std::filesystem::path name = files.lasting_name();
   for (const std::string& evidence :
        {card ? training_data(card->view) : "", name.filename().string()}) {
     std::string words = fmt::format(" {} ", ascii_lower(evidence));

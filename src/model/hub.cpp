@@ -4,7 +4,7 @@
 #include <array>
 #include <fstream>
 
-#include "askwell/support/files.hpp"
+#include "askwell/model/model_files.hpp"
 
 namespace askwell {
 namespace {
@@ -38,10 +38,18 @@ constexpr auto kFaqEncoderFiles = std::to_array<PinnedFile>({
     {"model.safetensors", "78c0197b6159d92658e319bc1d72e4c73a9a03dd03815e70e555c5ef05615658"},
 });
 
+constexpr auto kPlainBertFiles = std::to_array<PinnedFile>({
+    {"config.json", "45a2321a7ecfdaaf60a6c1fd7f5463994cc8907d"},
+    {"tokenizer.json", "949a6f013d67eb8a5b4b5b46026217b888021b88"},
+    {"tokenizer_config.json", "e5c73d8a50df1f56fb5b0b8002d7cf4010afdccb"},
+    {"model.safetensors", "68d45e234eb4a928074dfd868cead0219ab85354cc53d20e772753c6bb9169d3"},
+});
+
 constexpr auto kPinnedModels = std::to_array<PinnedModel>({
     {kDefaultReader, "564e9b582944a57a3e586bbb98fd6f0a4118db7f", kReaderFiles},
     {kDefaultEncoder, "1110a243fdf4706b3f48f1d95db1a4f5529b4d41", kEncoderFiles},
     {kDefaultFaqEncoder, "e8c3b32edf5434bc2275fc9bab85f82640a19130", kFaqEncoderFiles},
+    {kPlainBert, "86b5e0934494bd15c9632b12f734a8a67f723594", kPlainBertFiles},
 });
 
 /// One part of a name. It becomes part of a path and of a URL, so nothing else is let through.
@@ -60,12 +68,12 @@ bool is_hex_hash(std::string_view text, std::size_t digits) {
 }
 
 fs::path hub_cache_directory() {
-  if (const auto cache = environment("HF_HUB_CACHE")) return *cache;
+  if (const auto cache = path_from_environment("HF_HUB_CACHE")) return *cache;
   return hub_home_directory() / "hub";
 }
 
 fs::path hub_home_directory() {
-  if (const auto home = environment("HF_HOME")) return *home;
+  if (const auto home = path_from_environment("HF_HOME")) return *home;
   return user_cache_directory() / "huggingface";
 }
 
@@ -106,7 +114,7 @@ std::optional<fs::path> HubModel::snapshot() const {
   if (pin != nullptr) {
     // Another client may have fetched the weights alone, and they would then be pooled wrongly.
     const auto present = [&](const PinnedFile& file) {
-      return file.name == "model.safetensors" || fs::exists(folder / file.name, ignored);
+      return file.name == kWeightsFile || fs::exists(folder / file.name, ignored);
     };
     if (!std::all_of(pin->files.begin(), pin->files.end(), present)) return std::nullopt;
   }

@@ -10,9 +10,6 @@
 /// The steps of Model::load.
 namespace askwell {
 
-inline constexpr std::string_view kConfigFile = "config.json";
-inline constexpr std::string_view kWeightsFile = "model.safetensors";
-
 /// Calls `read(json)` if the model has the file, naming the file in any error.
 template <class Read>
 bool read_json_file(const ModelFiles& files, std::string_view name, const Read& read) {

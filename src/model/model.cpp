@@ -23,7 +23,7 @@ std::shared_ptr<const Model> Model::load(const ModelFiles& files, const ModelOpt
                       !files.folder().empty();
   PackedWeights packed = cached ? cached_weights(files, config.encoder, cache)
                                 : pack_weights(files, config.encoder, options.precision);
-  return std::shared_ptr<const Model>(new Model(files.name(), std::move(config), options.precision,
+  return std::shared_ptr<const Model>(new Model(files, std::move(config), options.precision,
                                                 std::move(tokenizer), std::move(packed)));
 }
 

@@ -1,7 +1,6 @@
 #include "askwell/model/model_files.hpp"
 
 #include "askwell/model/hub.hpp"
-#include "model/loading.hpp"
 
 namespace askwell {
 
@@ -10,7 +9,11 @@ namespace fs = std::filesystem;
 ModelFiles::ModelFiles(std::string_view model) : name_(model), folder_(model) {
   if (model.empty()) fail(ErrorCode::invalid_argument, "the model's name is empty");
   std::error_code ignored;
-  if (fs::is_directory(folder_, ignored)) return;
+  if (fs::is_directory(folder_, ignored)) {
+    const fs::path absolute = fs::absolute(folder_, ignored).lexically_normal();
+    lasting_name_ = (absolute.has_filename() ? absolute : absolute.parent_path()).string();
+    return;
+  }
   const std::optional<HubModel> hub = HubModel::parse(model);
   if (!hub)
     fail(ErrorCode::not_found, "{}: not a folder, nor the name of a Hugging Face model", model);
@@ -21,6 +24,7 @@ ModelFiles::ModelFiles(std::string_view model) : name_(model), folder_(model) {
          hub_cache_directory().string());
   }
   folder_ = *snapshot;
+  lasting_name_ = fmt::format("{}@{}", hub->name, folder_.filename().string());
 }
 
 std::optional<SharedBytes> ModelFiles::find(std::string_view name) const {
@@ -37,9 +41,9 @@ std::optional<SharedBytes> ModelFiles::find(std::string_view name) const {
 
 SharedBytes ModelFiles::require(std::string_view name) const {
   if (std::optional<SharedBytes> bytes = find(name)) return *std::move(bytes);
-  const bool pickled = name == kWeightsFile && find("pytorch_model.bin");
+
   fail(ErrorCode::not_found, "{}: the model has no such file{}", place(name),
-       pickled ? " (pytorch_model.bin is not read: save the model as safetensors)" : "");
+       name == kWeightsFile ? kWeightsHint : "");
 }
 
 }  // namespace askwell

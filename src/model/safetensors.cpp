@@ -2,6 +2,7 @@
 
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <bit>
 #include <cmath>
 #include <cstdint>
@@ -59,7 +60,9 @@ Tensor read_entry(const std::string& name, const Json& entry, std::string_view d
 
 }  // namespace
 
-std::size_t Tensor::size() const { return bytes.size() / float_bytes(type); }
+std::size_t Tensor::size() const {
+  return bytes.size() / std::max<std::size_t>(float_bytes(type), 1);
+}
 
 void Tensor::read(std::size_t first, std::size_t count, float* out) const {
   if (type == "F32") {

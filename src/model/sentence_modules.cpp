@@ -77,7 +77,14 @@ void read_modules(const ModelFiles& files, const Json& modules, std::size_t widt
       fail(ErrorCode::bad_file, "the path '{}' leaves the model's folder", folder);
     }
     if (type.ends_with(".Pooling")) {
-      read_module(files, folder, [&](const Json& json) { config.pooling = read_pooling(json); });
+      read_module(files, folder, [&](const Json& json) {
+        config.pooling = read_pooling(json);
+        if (!config.prompt.empty() &&
+            !optional_member<bool>(json, "include_prompt").value_or(true)) {
+          fail(ErrorCode::unsupported,
+               "a default prompt with \"include_prompt\" off is not supported");
+        }
+      });
     } else if (type.ends_with(".Dense") && !config.dense && !config.normalize) {
       config.dense = read_dense(files, folder, width);
     } else if (type.ends_with(".Normalize")) {

@@ -82,6 +82,10 @@ class TokenizerBuilder {
       return text == spec_.start || text == spec_.separator || text == spec_.unknown ||
              ascii_lower(text) == ascii_lower(kNoAnswerMarker);
     });
+    const auto marker =
+        std::find(spec_.vocabulary.begin(), spec_.vocabulary.end(), kNoAnswerMarker);
+    if (marker != spec_.vocabulary.end())
+      spec_.reserved.push_back(static_cast<TokenId>(marker - spec_.vocabulary.begin()));
     return Tokenizer(std::move(spec_));
   }
 
@@ -123,8 +127,14 @@ class TokenizerBuilder {
   }
 
   void add(const std::string& token, const Json& number, const Json& flags) {
+    const bool in_base = number.is_number_unsigned() &&
+                         number.get<std::size_t>() < spec_.vocabulary.size() &&
+                         spec_.vocabulary[number.get<std::size_t>()] == token;
     const TokenId id = place(token, number);
-    if (optional_member<bool>(flags, "special").value_or(false)) return;
+    const bool special = optional_member<bool>(flags, "special").value_or(false);
+    if (special || !in_base) spec_.reserved.push_back(id);
+    // One that reads as a piece of a word could not start an answer.
+    if (special || (in_base && token.starts_with(WordPiece::kContinuation))) return;
     spec_.added.push_back({id, optional_member<bool>(flags, "normalized").value_or(true),
                            optional_member<bool>(flags, "single_word").value_or(false)});
   }

@@ -72,7 +72,7 @@ std::optional<PackedWeights> open_cache(const fs::path& path, std::uint64_t stam
 }  // namespace
 
 fs::path default_cache_directory() {
-  if (const auto directory = environment("ASKWELL_CACHE")) return *directory;
+  if (const auto directory = path_from_environment("ASKWELL_CACHE")) return *directory;
   const fs::path user = user_cache_directory();
   return user.empty() ? user : user / "askwell";
 }

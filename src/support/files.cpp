@@ -29,13 +29,26 @@ Descriptor::Descriptor(const std::filesystem::path& path, int flags)
 
 Descriptor::~Descriptor() { ::close(number_); }
 
-void Descriptor::write(std::string_view bytes) const {
+namespace {
+
+void write_all(int descriptor, std::string_view bytes, const std::filesystem::path& path) {
   while (!bytes.empty()) {
-    const ssize_t written = ::write(number_, bytes.data(), bytes.size());
-    if (written < 0 && errno != EINTR) fail_on_file("write", path_);
+    const ssize_t written = ::write(descriptor, bytes.data(), bytes.size());
+    if (written < 0 && errno != EINTR) fail_on_file("write", path);
     if (written > 0) bytes.remove_prefix(static_cast<std::size_t>(written));
   }
 }
+
+bool is_open_as(const std::filesystem::path& path, int descriptor) {
+  struct stat named {};
+  struct stat open {};
+  return ::stat(path.c_str(), &named) == 0 && ::fstat(descriptor, &open) == 0 &&
+         named.st_dev == open.st_dev && named.st_ino == open.st_ino;
+}
+
+}  // namespace
+
+void Descriptor::write(std::string_view bytes) const { write_all(number_, bytes, path_); }
 
 SharedBytes map_file(const std::filesystem::path& path) {
   const Descriptor file(path, O_RDONLY | O_NONBLOCK);
@@ -66,10 +79,16 @@ std::string file_stamp(const std::filesystem::path& path) {
 
 void write_file(const std::filesystem::path& path, std::initializer_list<std::string_view> parts) {
   namespace fs = std::filesystem;
+  for (const int stream : {STDOUT_FILENO, STDERR_FILENO}) {
+    // /dev/stdout may lead to a redirected log, which renaming would replace.
+    if (!is_open_as(path, stream)) continue;
+    for (const std::string_view part : parts) write_all(stream, part, path);
+    return;
+  }
   std::error_code absent;
   const fs::file_status existing = fs::status(path, absent);
   if (fs::exists(existing) && !fs::is_regular_file(existing)) {
-    // A pipe or a device such as /dev/stdout must be written to, never replaced.
+    // A pipe or a device must be written to, never replaced.
     const Descriptor stream(path, O_WRONLY);
     for (const std::string_view part : parts) stream.write(part);
     return;
@@ -100,8 +119,14 @@ std::optional<std::string> environment(const char* name) {
   return value;
 }
 
+std::optional<std::filesystem::path> path_from_environment(const char* name) {
+  std::optional<std::string> value = environment(name);
+  if (value && value->starts_with("~/")) value->replace(0, 1, environment("HOME").value_or("~"));
+  return value;
+}
+
 std::filesystem::path user_cache_directory() {
-  if (const auto directory = environment("XDG_CACHE_HOME")) return *directory;
+  if (const auto directory = path_from_environment("XDG_CACHE_HOME")) return *directory;
   if (const auto home = environment("HOME")) return std::filesystem::path(*home) / ".cache";
   return {};
 }

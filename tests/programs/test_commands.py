@@ -30,7 +30,10 @@ class Commands(ProgramTest):
     def test_questions_come_from_standard_input(self):
         self.write("p.txt", "B12".encode("utf-16"))
         self.assertEqual(
-            self.execute(PROGRAM, *ASK, "p.txt", stdin="a?\r\n\r\nb?").stdout, "B12\nB12\n"
+            self.execute(
+                PROGRAM, *ASK, "p.txt", "--encoding", "UTF-16", stdin="a?\r\n\r\nb?"
+            ).stdout,
+            "B12\nB12\n",
         )
         self.assertEqual(
             len(self.records(*ASK, "p.txt", "--jsonl", stdin='{"text": "a\\nb"}\n')), 1
@@ -72,6 +75,9 @@ class Commands(ProgramTest):
             json.loads((self.folder / "out.json").read_text()), {"a": "B12", "b": "B12"}
         )
         self.fails(*command, "--predictions", "./d.gz", saying="also an input")
+        self.write("log", "earlier\n")
+        self.execute("sh", "-c", '"$@" --predictions /dev/stdout >> log', "sh", PROGRAM, *command)
+        self.assertRegex((self.folder / "log").read_text(), r'(?s)^earlier.*f1: 50.*"a":"B12"')
 
     def test_tokenize_embed_bench_and_info(self):
         self.assertEqual(

@@ -43,10 +43,11 @@ class FaqCommands(ProgramTest):
     def test_update_changes_entries_and_the_threshold(self):
         self.train("--model", "encoder")
         self.write("more.csv", "question,answer\nwhat are the fees,None.\n")
-        [summary] = self.records(
-            "faq", "update", "faq.akw", "more.csv", "--remove", "I lost my card"
-        )
+        [summary] = self.records("faq", "update", "faq.akw", "more.csv", "--remove", "Freeze it.")
         self.assertEqual((summary["entries"], summary["embedded"]), (2, 2))
+        self.assertEqual(
+            (summary["added"], summary["removed"]), (["what are the fees"], ["I lost my card"])
+        )
         self.assertEqual(self.ask("what are the fees")["answer"], "None.")
         [summary] = self.records("faq", "update", "faq.akw", "--threshold", 1)
         self.assertEqual((summary["threshold"], summary["embedded"]), (1, 0))
@@ -60,6 +61,24 @@ class FaqCommands(ProgramTest):
         self.fails("faq", "ask", "faq.akw", "a", saying="faq.akw: its encoder")
         self.fails("faq", "ask", "faq.akw", "a", "--model", "keywords", saying="not that encoder")
         self.assertEqual(self.ask("I lost my card", "--model", "moved")["answer"], "Freeze it.")
+
+    def test_what_an_answer_needs_survives_import(self):
+        page = "## How do I install it?\n### On Windows\nSee [here](https://example.org/w).\n"
+        rows = "Question\tAnswer\tIsContextOnly\tQnaId\n"
+        rows += "yes\tClosed.\tTrue\t1\nUser guide\t\tFalse\t26\n"
+        files = (
+            self.write("page.md", page + "### What about Linux?\nUse apt."),
+            self.write("qna.tsv", rows),
+            self.write("cut.csv", "question,answer,notes\nHow do I pay?,By card, or cash."),
+        )
+        command = ("faq", "train", *files, "--out", "faq.akw", "--vectoriser", "tfidf", *QUICK)
+        self.assertIn("cut.csv: line 2: a space follows", self.execute(PROGRAM, *command).stderr)
+        self.assertEqual(
+            self.ask("How do I install it?")["answer"],
+            "On Windows\n\nSee here (https://example.org/w).",
+        )
+        self.assertEqual(self.ask("User guide")["answer"], "")
+        self.assertIsNone(self.ask("yes")["answer"])
 
     def test_eval_and_compare(self):
         self.train("--vectoriser", "tfidf")
@@ -82,7 +101,12 @@ class FaqCommands(ProgramTest):
             "faq", "eval", "faq.akw", "faq.csv", "--report", "faq.akw", saying="also an input"
         )
         self.fails(
-            "faq", "update", "faq.akw", "--remove", "nope", saying="no entry labelled 'nope'"
+            "faq",
+            "update",
+            "faq.akw",
+            "--remove",
+            "nope",
+            saying="no label, question or answer 'nope'",
         )
         self.fails("faq", "ask", "faq.csv", "a", saying="not a FAQ model")
         self.fails("faq", "train", "faq.csv", saying="--out", status=2)

@@ -1,6 +1,7 @@
 """`askwell pull` against a mock of the Hub on the loopback interface."""
 
 import hashlib
+import shutil
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -30,7 +31,7 @@ class Hub(BaseHTTPRequestHandler):
         test.tokens.add((self.server is test.hub, self.headers["Authorization"]))
         if content is None or not self.path.startswith(test.repository):
             return self.reply(404, {})
-        headers = {"X-Repo-Commit": COMMIT}
+        headers = {"X-Repo-Commit": test.commit}
         if name == WEIGHTS and self.server is test.hub:
             headers["X-Linked-Etag"] = f'"{hashlib.sha256(content).hexdigest()}"'
             headers["X-Linked-Size"] = len(content)
@@ -62,7 +63,7 @@ class Pull(ProgramTest):
     def setUp(self):
         super().setUp()
         self.files = {path.name: path.read_bytes() for path in (self.folder / "encoder").iterdir()}
-        self.repository = "/acme/tiny/resolve/"
+        self.repository, self.commit = "/acme/tiny/resolve/", COMMIT
         self.downloads, self.tokens, self.ranges = [], set(), True
         self.damage = lambda name, content: content
         self.hub, self.storage = self.serve(), self.serve()
@@ -93,6 +94,18 @@ class Pull(ProgramTest):
         self.tokens.clear()
         self.assertEqual(self.records("embed", "--model", "acme/tiny", "a"), expected)
         self.assertEqual(self.tokens, set())
+
+    def test_only_pull_moves_a_cached_model_to_a_newer_commit(self):
+        self.pull()
+        shutil.rmtree(self.cache / ".no_exist")
+        self.commit = "d" * 40
+        self.records("tokenize", "--model", "acme/tiny", "a")
+        self.assertEqual((self.cache / "refs/main").read_text(), COMMIT)
+        self.assertEqual(self.pull().name, self.commit)
+
+    def test_a_leading_tilde_is_the_home_folder(self):
+        self.environment |= {"HOME": str(self.folder), "HF_HOME": "~/hf"}
+        self.assertEqual(self.pull(), self.cache / "snapshots" / COMMIT)
 
     def test_a_broken_connection_resumes(self):
         self.damage = lambda name, content: content[:80_000]
@@ -129,6 +142,10 @@ class Pull(ProgramTest):
     def test_what_cannot_be_used_is_refused_before_its_weights(self):
         self.fails("pull", "acme/absent", saying="HTTP 404")
         self.fails("pull", "../up", saying="not the name")
+        weights = self.files.pop(WEIGHTS)
+        self.fails("pull", "acme/tiny", saying="pickled and sharded")
+        shutil.rmtree(self.cache)
+        self.files[WEIGHTS] = weights
         self.files["config.json"] = b'{"model_type": "gpt2"}'
         self.fails("pull", "acme/tiny", saying="gpt2")
         self.assertNotIn((WEIGHTS, 0), self.downloads)

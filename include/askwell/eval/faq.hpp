@@ -138,10 +138,11 @@ inline FaqReport evaluate(Faq& faq, const FaqData& test, const Progress& progres
   std::vector<FaqOutcome> outcomes(questions.size());
   std::vector<std::string> unknown_labels;
   for (const FaqEntry& entry : test.entries) {
-    const std::size_t* index = finder.find(entry);
-    if (index == nullptr && !entry.questions.empty()) unknown_labels.push_back(entry.label);
+    if (entry.follow_up_only) continue;
+    const std::optional<std::size_t> index = finder.find(entry);
+    if (!index && !entry.questions.empty()) unknown_labels.push_back(entry.label);
     questions.insert(questions.end(), entry.questions.begin(), entry.questions.end());
-    outcomes.resize(questions.size(), {index != nullptr ? &known.entries[*index] : nullptr, {}});
+    outcomes.resize(questions.size(), {index ? &known.entries[*index] : nullptr, {}});
   }
   in_steps("answering", questions.size(), progress, [&](std::size_t first, std::size_t count) {
     for (FaqAnswer& answer : faq.ask(std::span(questions).subspan(first, count), cancellation))

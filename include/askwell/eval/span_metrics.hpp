@@ -61,8 +61,8 @@ class SpanScores {
   /// An empty prediction is "no answer", which is right only if there are no references.
   void add(std::string_view prediction, const std::vector<std::string>& references) {
     const std::vector<std::string> predicted = scoring_words(prediction);
-    std::vector<std::vector<std::string>> wanted;
-    for (const std::string& reference : references) wanted.push_back(scoring_words(reference));
+    std::vector<std::vector<std::string>> wanted(references.size());
+    std::transform(references.begin(), references.end(), wanted.begin(), scoring_words);
     std::erase(wanted, std::vector<std::string>{});
     if (wanted.empty()) wanted.emplace_back();
     double best = 0;

@@ -18,12 +18,22 @@ struct FollowUp {
   bool operator==(const FollowUp&) const = default;
 };
 
+/// Saved models hold the numbers of these values.
+enum class LabelSource {
+  given,
+  local,           ///< A row id or a category, which means nothing outside its own file.
+  first_question,  ///< The data had no label.
+};
+
 struct FaqEntry {
-  std::string label;   ///< Unique, and never empty.
-  std::string answer;  ///< Empty if the data has only labels.
+  std::string label;     ///< Unique, and never empty.
+  std::string answer{};  ///< Empty if the data has only labels.
   std::vector<std::string> questions{};
   std::vector<std::pair<std::string, std::string>> metadata{};
   std::vector<FollowUp> follow_ups{};
+  LabelSource label_source = LabelSource::given;
+  /// Reached only as a follow-up: it is stored, but is never the answer to a question.
+  bool follow_up_only = false;
 
   bool operator==(const FaqEntry&) const = default;
 };

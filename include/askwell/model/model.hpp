@@ -46,6 +46,7 @@ class Model {
                                            const ModelOptions& options = {});
 
   [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] const std::string& lasting_name() const { return lasting_name_; }
   [[nodiscard]] const ModelConfig& config() const { return config_; }
   [[nodiscard]] Precision precision() const { return precision_; }
   [[nodiscard]] const Tokenizer& tokenizer() const { return tokenizer_; }
@@ -55,9 +56,10 @@ class Model {
   [[nodiscard]] std::uint64_t identity() const;
 
  private:
-  Model(std::string name, ModelConfig config, Precision precision, Tokenizer tokenizer,
+  Model(const ModelFiles& files, ModelConfig config, Precision precision, Tokenizer tokenizer,
         PackedWeights packed)
-      : name_(std::move(name)),
+      : name_(files.name()),
+        lasting_name_(files.lasting_name()),
         config_(std::move(config)),
         precision_(precision),
         tokenizer_(std::move(tokenizer)),
@@ -65,6 +67,7 @@ class Model {
         weights_(config_.encoder, precision, packed_.block.view.data()) {}
 
   std::string name_;
+  std::string lasting_name_;
   ModelConfig config_;
   Precision precision_;
   Tokenizer tokenizer_;

@@ -12,6 +12,12 @@
 
 namespace askwell {
 
+inline constexpr std::string_view kConfigFile = "config.json";
+inline constexpr std::string_view kWeightsFile = "model.safetensors";
+/// Ends the message when a model has no kWeightsFile.
+inline constexpr std::string_view kWeightsHint =
+    " (pickled and sharded weights are not read: save them as one safetensors file)";
+
 /// The files of a Hugging Face model, in a folder or in memory.
 class ModelFiles {
  public:
@@ -30,11 +36,14 @@ class ModelFiles {
   /// What to call a file in a message.
   [[nodiscard]] std::string place(std::string_view name) const { return (folder_ / name).string(); }
   [[nodiscard]] const std::string& name() const { return name_; }
+  /// Finds these same files from any working directory, even after a newer revision is pulled.
+  [[nodiscard]] const std::string& lasting_name() const { return lasting_name_; }
   /// Empty for files in memory.
   [[nodiscard]] const std::filesystem::path& folder() const { return folder_; }
 
  private:
   std::string name_ = "the model in memory";
+  std::string lasting_name_ = name_;
   std::filesystem::path folder_;
   std::map<std::string, std::string_view, std::less<>> buffers_;
 };

@@ -112,7 +112,8 @@ class Reader {
   [[nodiscard]] std::vector<Token> tokenize(std::string_view text, std::size_t limit,
                                             std::string_view limit_name) const {
     check_size("it", text.size(), limit, limit_name);
-    std::vector<Token> tokens = tokenizer().encode(text);
+    std::vector<Token> tokens;
+    tokenizer().encode(text, tokens, Accents::composed);
     if (tokens.empty()) fail(ErrorCode::invalid_argument, "it is empty");
     return tokens;
   }

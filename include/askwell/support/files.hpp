@@ -30,6 +30,9 @@ void write_file(const std::filesystem::path& path, std::initializer_list<std::st
 /// The variable's value, unless it is unset or empty.
 std::optional<std::string> environment(const char* name);
 
+/// The same, with a leading "~/" expanded, as .env files and Dockerfiles leave it.
+std::optional<std::filesystem::path> path_from_environment(const char* name);
+
 /// $XDG_CACHE_HOME or ~/.cache. Empty if there is no home.
 std::filesystem::path user_cache_directory();
 

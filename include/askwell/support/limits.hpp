@@ -13,6 +13,8 @@ struct Limits {
   std::size_t max_question_bytes = std::size_t{64} << 10;
   std::size_t max_file_bytes = std::size_t{4} << 30;  ///< Also after unpacking.
   std::size_t max_nesting = 128;
+  /// Training takes time in proportion to the entries times the wordings.
+  std::size_t max_faq_entries = 10'000;
 };
 
 inline void check_size(std::string_view what, std::size_t bytes, std::size_t limit,

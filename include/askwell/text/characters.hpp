@@ -123,4 +123,18 @@ inline std::span<const utf8proc_int32_t> decompose(char32_t character, Decomposi
   return {parts.data(), static_cast<std::size_t>(std::clamp<utf8proc_ssize_t>(count, 1, 4))};
 }
 
+/// Joins to `base` whatever composes with it from `position` on, and moves past that.
+inline char32_t compose_following(char32_t base, std::string_view text, std::size_t& position) {
+  constexpr char32_t kFirstMark = 0x300;
+  for (std::size_t next = position; next < text.size(); position = next) {
+    const char32_t following = next_character(text, next);
+    std::array pair = {static_cast<utf8proc_int32_t>(base),
+                       static_cast<utf8proc_int32_t>(following)};
+    const auto options = static_cast<utf8proc_option_t>(UTF8PROC_COMPOSE | UTF8PROC_STABLE);
+    if (following < kFirstMark || utf8proc_normalize_utf32(pair.data(), 2, options) != 1) break;
+    base = static_cast<char32_t>(pair[0]);
+  }
+  return base;
+}
+
 }  // namespace askwell::characters

@@ -35,6 +35,8 @@ struct TokenizerSpec {
   std::vector<std::string> vocabulary;  ///< Indexed by id.
   Normalization normalization;
   std::vector<AddedToken> added;
+  /// Control tokens, and added ones that the base vocabulary lacks: never pieces of a word.
+  std::vector<TokenId> reserved{};
   std::string unknown = "[UNK]";
   std::string start = "[CLS]";
   std::string separator = "[SEP]";
@@ -45,10 +47,11 @@ class Tokenizer {
  public:
   explicit Tokenizer(TokenizerSpec spec)
       : spec_(std::move(spec)),
-        pieces_(spec_.vocabulary),
         unknown_(require(spec_.unknown)),
         start_(require(spec_.start)),
-        separator_(require(spec_.separator)) {
+        separator_(require(spec_.separator)),
+        reserved_(mark_reserved()),
+        pieces_(spec_.vocabulary, reserved_) {
     std::erase_if(spec_.added, [&](const AddedToken& added) { return text(added.id).empty(); });
     std::stable_sort(spec_.added.begin(), spec_.added.end(), [&](const auto& a, const auto& b) {
       return text(a.id).size() > text(b.id).size();
@@ -58,11 +61,13 @@ class Tokenizer {
   }
 
   /// Appends the tokens of `text`, which must be UTF-8.
-  void encode(std::string_view text, std::vector<Token>& tokens) const {
+  void encode(std::string_view text, std::vector<Token>& tokens,
+              Accents accents = Accents::as_written) const {
     if (text.size() > std::numeric_limits<std::uint32_t>::max()) {
       fail(ErrorCode::limit_exceeded, "a text of 4 GiB or more cannot be tokenized");
     }
-    WordSplitter words(spec_.normalization, [&](const Word& word) { spell(word, tokens); });
+    WordSplitter words(spec_.normalization, accents,
+                       [&](const Word& word) { spell(word, tokens); });
     std::size_t done = 0;
     for (std::size_t at = 0; !spec_.added.empty() && at < text.size();
          at = std::max(at + 1, done)) {
@@ -93,7 +98,7 @@ class Tokenizer {
   }
 
   [[nodiscard]] bool continues_word(TokenId id) const {
-    return text(id).starts_with(WordPiece::kContinuation);
+    return text(id).starts_with(WordPiece::kContinuation) && !reserved_[id];
   }
 
   [[nodiscard]] std::size_t size() const { return spec_.vocabulary.size(); }
@@ -107,6 +112,13 @@ class Tokenizer {
     const std::optional<TokenId> id = find(token);
     if (!id) fail(ErrorCode::bad_file, "the vocabulary has no token '{}'", token);
     return *id;
+  }
+
+  [[nodiscard]] std::vector<bool> mark_reserved() const {
+    std::vector<bool> marks(size());
+    for (const TokenId id : spec_.reserved) marks.at(id) = true;
+    marks[unknown_] = marks[start_] = marks[separator_] = true;
+    return marks;
   }
 
   void spell(const Word& word, std::vector<Token>& tokens) const {
@@ -152,10 +164,11 @@ class Tokenizer {
   }
 
   TokenizerSpec spec_;
-  WordPiece pieces_;
   TokenId unknown_;
   TokenId start_;
   TokenId separator_;
+  std::vector<bool> reserved_;
+  WordPiece pieces_;
   std::array<std::vector<AddedToken>, 256> added_by_initial_;
 };
 

@@ -21,7 +21,8 @@ class WordPiece {
   static constexpr std::string_view kContinuation = "##";
 
   /// A token's id is its index. Of equal tokens the last counts, and empty ones are unused ids.
-  explicit WordPiece(const std::vector<std::string>& vocabulary) {
+  /// No word is spelled with a token that is marked in `reserved`.
+  WordPiece(const std::vector<std::string>& vocabulary, const std::vector<bool>& reserved) {
     std::size_t bytes = 0;
     for (const std::string& token : vocabulary) bytes += token.size();
     if (bytes > kMaxBytes) {
@@ -34,7 +35,9 @@ class WordPiece {
     links_.resize(slots);
 
     std::vector<std::vector<Node>> by_depth;
-    for (TokenId id = 0; id < vocabulary.size(); ++id) insert(vocabulary[id], id, by_depth);
+    for (TokenId id = 0; id < vocabulary.size(); ++id) {
+      if (!reserved[id]) insert(vocabulary[id], id, by_depth);
+    }
     for (const std::vector<Node>& level : by_depth) {
       for (const Node node : level) link(node);
     }
@@ -125,7 +128,7 @@ class WordPiece {
     const auto byte = static_cast<char>(edges_[node] & 0xFF);
     const std::uint32_t first = piece_count();
     for (Link step = links_[edges_[node] >> 8]; step.next != kNone; step = links_[step.next]) {
-      for (std::uint32_t i = step.first; i < step.last; ++i) pieces_.push_back(Piece(pieces_[i]));
+      for (std::uint32_t i = step.first; i < step.last; ++i) pieces_.push_back(pieces_[i]);
       if (pieces_.size() > kMaxPieces)
         fail(ErrorCode::unsupported, "the vocabulary's tokens are too long");
       if (const Node next = child(step.next, byte); next != kNone) {

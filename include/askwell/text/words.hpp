@@ -20,6 +20,9 @@ struct Normalization {
   std::size_t max_word_characters = 100;
 };
 
+/// A cased vocabulary knows "ü" but not "u" with a combining mark. Hugging Face leaves them apart.
+enum class Accents { as_written, composed };
+
 /// A half-open range of bytes in the original text.
 struct ByteRange {
   std::uint32_t begin = 0;
@@ -39,7 +42,10 @@ struct Word {
 template <class Sink>
 class WordSplitter {
  public:
-  WordSplitter(const Normalization& rules, Sink sink) : rules_(rules), sink_(sink) {}
+  WordSplitter(const Normalization& rules, Accents accents, Sink sink)
+      : rules_(rules),
+        composes_(accents == Accents::composed && !rules.strip_accents),
+        sink_(sink) {}
 
   /// Splits `text` from byte `position` on.
   void split(std::string_view text, std::size_t position = 0) {
@@ -47,7 +53,8 @@ class WordSplitter {
       if (word_.empty() && marks_.empty()) position = split_ascii(text, position);
       if (position == text.size()) break;
       const auto begin = static_cast<std::uint32_t>(position);
-      const char32_t character = next_character(text, position);
+      char32_t character = next_character(text, position);
+      if (composes_) character = characters::compose_following(character, text, position);
       read(character, {begin, static_cast<std::uint32_t>(position)});
     }
     flush_marks();
@@ -182,6 +189,7 @@ class WordSplitter {
   }
 
   Normalization rules_;
+  bool composes_;
   Sink sink_;
   std::string word_;
   std::vector<ByteRange> origins_;

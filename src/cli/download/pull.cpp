@@ -19,11 +19,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view kConfig = "config.json";
-constexpr std::string_view kWeights = "model.safetensors";
 /// Every file that loading may read. The weights come last, so a folder that has them is whole.
 constexpr auto kFiles = std::to_array<std::string_view>({
-    kConfig,
+    kConfigFile,
     "tokenizer.json",
     "tokenizer_config.json",
     "vocab.txt",
@@ -36,7 +34,7 @@ constexpr auto kFiles = std::to_array<std::string_view>({
     "1_Pooling/config.json",
     "2_Dense/config.json",
     "2_Dense/model.safetensors",
-    kWeights,
+    kWeightsFile,
 });
 
 std::span<const std::string_view> wanted_files(Contents contents) {
@@ -78,7 +76,7 @@ class Download {
   fs::path run(Contents contents) {
     for (const std::string_view file : wanted_files(contents)) {
       // Spares the download of weights that could not be used.
-      if (file == kWeights) check_supported(ModelFiles(snapshot().string()));
+      if (file == kWeightsFile) check_supported(ModelFiles(snapshot().string()));
       fetch(file);
     }
     if (commit_ != model_.revision) {
@@ -116,8 +114,10 @@ class Download {
 
   std::optional<Remote> describe(std::string_view file) {
     const long status = http_.head(url(file));
-    if (status == 404 && file != kConfig && file != kWeights && pinned(file) == nullptr)
+    if (status == 404 && file != kConfigFile && file != kWeightsFile && pinned(file) == nullptr)
       return std::nullopt;
+    if (status == 404 && file == kWeightsFile)
+      fail(ErrorCode::not_found, "{} has no {}{}", model_.name, file, kWeightsHint);
     check_status(status, url(file));
     // Later files are asked for by commit, so that all belong together even if the branch moves.
     if (!is_hex_hash(commit_, kCommitDigits)) {
@@ -161,7 +161,7 @@ class Download {
 
   void store(std::string_view file, const Remote& remote, const fs::path& blob) {
     const fs::path partial = blob.string() + ".incomplete";
-    if (file == kWeights)
+    if (file == kWeightsFile)
       note(fmt::format("downloading {} ({} MB)", model_.name, remote.size / 1'000'000));
     // What an earlier run left may be what is damaged, so a resumed file gets a second chance.
     for (bool resumed = fs::exists(partial);; resumed = false) {
@@ -208,7 +208,7 @@ class Download {
 fs::path download(const HubModel& model, Contents contents) {
   if (!offline()) return Download(model).run(contents);
   const std::optional<fs::path> snapshot = model.snapshot();
-  if (!snapshot || (contents == Contents::everything && !fs::exists(*snapshot / kWeights))) {
+  if (!snapshot || (contents == Contents::everything && !fs::exists(*snapshot / kWeightsFile))) {
     fail(ErrorCode::not_found, "{}: not in {}, and HF_HUB_OFFLINE is set", model.name,
          hub_cache_directory().string());
   }
@@ -217,7 +217,7 @@ fs::path download(const HubModel& model, Contents contents) {
 
 void download_if_missing(std::string_view model, Contents contents) {
   std::error_code absent;
-  const std::optional<HubModel> hub = HubModel::parse(model);
+  std::optional<HubModel> hub = HubModel::parse(model);
   if (!hub || fs::exists(model, absent)) return;
   const std::optional<fs::path> snapshot = hub->snapshot();
   const auto settled = [&](std::string_view file) {
@@ -225,11 +225,13 @@ void download_if_missing(std::string_view model, Contents contents) {
            fs::exists(absence_marker(*snapshot, file), absent);
   };
   if (snapshot && std::ranges::all_of(wanted_files(contents), settled)) return;
+  // Only `pull` moves a cached model to a newer commit.
+  if (snapshot) hub->revision = snapshot->filename().string();
   try {
     download(*hub, contents);
   } catch (const std::exception& error) {
     // Another client may have cached all that matters.
-    if (!snapshot || !fs::exists(*snapshot / kWeights, absent)) throw;
+    if (!snapshot || !fs::exists(*snapshot / kWeightsFile, absent)) throw;
     note(fmt::format("using the cached {} as it is: {}", hub->name, error.what()));
   }
 }

@@ -98,6 +98,7 @@ void Builder::add(Row row) {
   const std::size_t index = row.label.empty() ? unlabelled_entry(row) : labelled_entry(row);
   FaqEntry& entry = result_.data.entries[index];
   Origin& origin = origins_[index];
+  entry.follow_up_only = entry.follow_up_only && row.follow_up_only;
   for (Wording& question : row.questions) {
     entry.questions.push_back(std::move(question.text));
     origin.questions.push_back(here(question.line));
@@ -109,7 +110,13 @@ void Builder::add(Row row) {
 }
 
 std::size_t Builder::new_entry(const Row& row) {
-  result_.data.entries.push_back({row.label, row.answer});
+  const LabelSource labelled =
+      row.label_is_id || row.label_is_category ? LabelSource::local : LabelSource::given;
+  result_.data.entries.push_back(
+      {.label = row.label,
+       .answer = row.answer,
+       .label_source = row.label.empty() ? LabelSource::first_question : labelled,
+       .follow_up_only = row.follow_up_only});
   origins_.push_back({here(row.line), here(row.line)});
   return origins_.size() - 1;
 }

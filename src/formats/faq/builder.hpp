@@ -24,6 +24,8 @@ struct Row {
   decltype(FaqEntry::metadata) metadata{};
   std::vector<FollowUp> follow_ups{};  ///< Their labels are ids of the same file.
   bool label_is_id = false;            ///< An id means nothing outside its file.
+  bool label_is_category = false;      ///< Beside answers, so perhaps only a grouping.
+  bool follow_up_only = false;
 
   void add_question(std::string_view text, std::size_t text_line);
   /// The first is the answer. Others are variants of it, and are kept as metadata.

@@ -125,6 +125,8 @@ bool read_dialogflow(const FileSet& files, const fs::path& path, const Tree& jso
     add_response(json, language, limits, row);
     add_phrases(json["userSays"], row);  // Where older exports keep them.
   }
+  // An intent without phrases is a step that only an event or another intent leads to.
+  row.follow_up_only = row.questions.empty();
   builder.add(std::move(row));
   return true;
 }

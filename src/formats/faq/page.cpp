@@ -65,7 +65,7 @@ void read_page(const std::vector<PageSection>& sections, Evidence evidence, Buil
     while (!groups.empty() && groups.back()->level >= section.level) groups.pop_back();
     const std::size_t end = end_of_answer(sections, at);
     const bool above_questions = end < sections.size() && sections[end].level > section.level;
-    const bool question = above_questions ? asks(section) && !section.text.empty()
+    const bool question = above_questions ? asks(section) && (!section.text.empty() || end > at + 1)
                                           : levels.at(section.level) && !section.heading.empty();
     if (question) {
       Row row = question_row(std::span(sections).subspan(at, end - at));
@@ -77,6 +77,11 @@ void read_page(const std::vector<PageSection>& sections, Evidence evidence, Buil
     if (!above_questions && !section.heading.empty() && !section.text.empty()) {
       builder.warn(section.line, fmt::format("'{}' is not a question, so its text is left out",
                                              excerpt(section.heading)));
+    }
+    if (above_questions && asks(section)) {
+      builder.warn(section.line,
+                   fmt::format("'{}' has no text of its own, so it only groups the questions below",
+                               excerpt(section.heading)));
     }
     if (!section.heading.empty()) groups.push_back(&section);
     ++at;

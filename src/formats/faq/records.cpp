@@ -86,7 +86,10 @@ void add_field(const Column& column, Field field, bool label_categories, const L
   if (label && row.label.empty()) {
     row.label = std::move(field.text);
     row.label_is_id = column.role == Role::id;
+    row.label_is_category = column.role == Role::category;
   } else {
+    if (fold_name(column.name) == "iscontextonly")
+      row.follow_up_only = ascii_lower(field.text) == "true";
     row.metadata.emplace_back(column.name, std::move(field.text));
   }
 }
@@ -103,6 +106,7 @@ void add_records(std::span<const Column> columns, std::vector<Record> records, c
       const Column& column = columns[field.column];
       add_field(column, std::move(field), label_categories, limits, row);
     }
+    row.label_is_category = row.label_is_category && !row.answer.empty();
     if (has_questions && row.questions.empty() && !(row.label.empty() && row.answer.empty()))
       builder.warn(row.line, "the question is empty");
     builder.add(std::move(row));

@@ -202,6 +202,12 @@ void read_table(std::vector<CsvRow> rows, const FaqReadOptions& options, Builder
     if (repeats_header(row, columns)) {
       builder.warn(row.line, "this row repeats the header, so it is left out");
     } else {
+      if (header && row.spaced && !rows[*header].spaced && columns.size() > 2 &&
+          row.cells.size() > 2) {
+        builder.warn(
+            row.line,
+            "a space follows a separator: if a sentence was cut there, put quotes around it");
+      }
       records.push_back(to_record(std::move(row), columns, escaped_newlines));
     }
   }
