@@ -26,7 +26,7 @@ std::vector<std::string> strings(const askwell_text* texts, size_t count, std::s
 
 EncoderSource encoder_source(const askwell_model* encoder) {
   if (encoder == nullptr) return load_encoder;
-  return use_encoder(encoder->model);
+  return [encoder](const std::string&) { return encoder->model; };
 }
 
 FaqResources resources(const askwell_faq_train_options& given,
@@ -35,8 +35,9 @@ FaqResources resources(const askwell_faq_train_options& given,
   set_if_given(chosen.limits.max_question_bytes, given.max_question_bytes);
   set_if_given(chosen.limits.max_faq_entries, given.max_faq_entries);
   if (given.progress != nullptr) {
-    chosen.progress = [given](std::string_view stage, size_t done, size_t total) {
-      given.progress(given.progress_context, std::string(stage).c_str(), done, total);
+    chosen.progress = [report = given.progress, context = given.progress_context](
+                          std::string_view stage, size_t done, size_t total) {
+      report(context, std::string(stage).c_str(), done, total);
     };
   }
   return chosen;

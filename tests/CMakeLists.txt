@@ -66,4 +66,7 @@ if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
   askwell_add_program_test(package)
   askwell_add_program_test(real_models)
   set_tests_properties(real_models PROPERTIES LABELS download)
+else()
+  # The library needs the sanitizer's C++ runtime.
+  set_target_properties(ask_c faq_c PROPERTIES LINKER_LANGUAGE CXX)
 endif()

@@ -330,7 +330,8 @@ TEST_CASE("FAQ import: pages") {
   CHECK(markdown.data.entries ==
         labelled_by(LabelSource::first_question,
                     {{"How do I pay?",
-                      "By card & cash.\n\nSteps\n\n1. Open it.\n2. Pay.\n\n# not a heading?",
+                      "By card (http://example.org) & cash.\n\nSteps\n\n1. Open it.\n2. Pay.\n\n# "
+                      "not a heading?",
                       {"How do I pay?"},
                       {{"section", "Billing"}}},
                      {"I lost my bill", "Ask us.", {"I lost my bill"}, {{"section", "Billing"}}}}));

@@ -146,6 +146,7 @@ std::vector<FaqAnswer> Faq::ask(std::span<const std::string_view> questions,
       answers.push_back(
           faq::Judge(trained, questions[first + i], probe, scores.row(static_cast<faq::Index>(i)))
               .answer(top_, model_.threshold()));
+      answers.back().data = model_.shared_data();
     }
   });
   return answers;

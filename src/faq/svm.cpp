@@ -79,7 +79,8 @@ class Svm : public Scorer {
       violation = std::max(violation, std::abs(gradient));
       const float next = std::max(dual - gradient / curvature, 0.0F);
       const float change = sign * (next - std::exchange(dual, next));
-      weights_.dense.col(entry) += change * example.dense.row(0).transpose();
+      for (Index i = 0; i < example.dense.cols(); ++i)
+        weights_.dense(i, entry) += change * example.dense(0, i);
       for (const Term term : terms) weights_.lexical(term.id, entry) += change * term.weight;
       bias_(0, entry) += change * kBiasFeature;
     }

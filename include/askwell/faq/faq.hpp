@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -24,7 +25,7 @@ inline constexpr Names<FaqReason, 5> kFaqReasonNames{
     "reason", {"answered", "ambiguous", "unsupported", "out_of_domain", "not_a_question"}};
 
 struct FaqCandidate {
-  const FaqEntry* entry;  ///< Valid while any copy of the FaqModel lives, the session's included.
+  const FaqEntry* entry;  ///< Valid while its FaqAnswer or the model lives.
   float score;            ///< The probability of this entry, if the question is in scope.
 };
 
@@ -36,6 +37,8 @@ struct FaqAnswer {
   bool tied = false;
   /// Best first, also when the question is rejected.
   std::vector<FaqCandidate> candidates;
+  /// Keeps the candidates' entries alive.
+  std::shared_ptr<const FaqData> data{};
 
   /// Null if the question is rejected.
   [[nodiscard]] const FaqEntry* entry() const {

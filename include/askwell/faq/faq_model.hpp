@@ -42,6 +42,7 @@ class FaqModel {
 
   [[nodiscard]] float threshold() const;
   [[nodiscard]] const FaqData& data() const;
+  [[nodiscard]] std::shared_ptr<const FaqData> shared_data() const { return {trained_, &data()}; }
   /// After a search, it holds the hyperparameters that won.
   [[nodiscard]] FaqRecipe recipe() const;
   [[nodiscard]] const FaqSummary& summary() const;

@@ -63,8 +63,10 @@ void read_page(const std::vector<PageSection>& sections, Evidence evidence, Buil
   for (std::size_t at = 0; at < sections.size();) {
     const PageSection& section = sections[at];
     while (!groups.empty() && groups.back()->level >= section.level) groups.pop_back();
-    const std::size_t end = end_of_answer(sections, at);
+    std::size_t end = end_of_answer(sections, at);
     const bool above_questions = end < sections.size() && sections[end].level > section.level;
+    // The headings that lead down to the next question belong to it.
+    while (above_questions && end > at + 1 && sections[end - 1].level < sections[end].level) --end;
     const bool question = above_questions ? asks(section) && (!section.text.empty() || end > at + 1)
                                           : levels.at(section.level) && !section.heading.empty();
     if (question) {
