@@ -86,8 +86,12 @@ class FusedGraph:
             return self.add("SkipLayerNormalization", inputs, epsilon=self.epsilon)
 
         weight, bias = torch.cat([m.weight for m in qkv]).T, torch.cat([m.bias for m in qkv])
-        extra = ["", "", self.distance_bias] if self.distance_bias else []
-        context = self.add("Attention", [hidden, weight, bias, *extra], num_heads=self.heads)
+        if self.distance_bias:  # The int8 form of Attention would silently drop this bias.
+            inputs = [self.add("MatMul", [hidden, m.weight.T]) for m in qkv]
+            inputs += [bias, "", self.distance_bias]
+            context = self.add("MultiHeadAttention", inputs, num_heads=self.heads)
+        else:
+            context = self.add("Attention", [hidden, weight, bias], num_heads=self.heads)
         hidden = residual(context, hidden, out, first)
         expanded = self.add(
             "BiasGelu", [self.add("MatMul", [hidden, expand.weight.T]), expand.bias]

@@ -80,9 +80,9 @@ def run(settings: common.Settings) -> None:
     results = {name: (means[name], statistics.mean(scores[name])) for name in systems}
 
     start = time.perf_counter()
-    report = common.askwell("eval", path, "--threads", settings.threads)[0]
+    report = common.askwell("eval", path, "--threads", settings.threads, "--threshold", 0)[0]
     each = 1000 * (time.perf_counter() - start) / len(questions)
-    results["askwell int8, `askwell eval`"] = (each, report["f1"])
+    results["`askwell eval --threshold 0`"] = (each, report["f1"])
     common.print_table(
         "Reading xquad/en with DistilBERT",
         ["System", "Mean ms", "Ratio", "F1"],
