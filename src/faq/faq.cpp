@@ -4,6 +4,7 @@
 #include <array>
 #include <numeric>
 
+#include "askwell/text/sentence.hpp"
 #include "faq/trained.hpp"
 
 namespace askwell {
@@ -19,9 +20,7 @@ bool is_phrased_as_question(std::string_view text) {
       {"who", "what", "when", "where", "which", "why", "how", "is", "are", "was", "were", "do",
        "does", "did", "can", "could", "will", "would", "should"});
   const std::string opening = ascii_lower(trim(text).substr(0, trim(text).find_first_of(" '")));
-  const auto has = [&](std::string_view mark) { return text.find(mark) != std::string_view::npos; };
-  return std::ranges::count(kOpenings, opening) != 0 ||
-         std::ranges::any_of(std::array{"?", "？", "؟"}, has);
+  return std::ranges::count(kOpenings, opening) != 0 || has_question_mark(text);
 }
 
 bool has_letters(std::string_view text) {

@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "askwell/text/sentence.hpp"
 #include "askwell/text/utf8.hpp"
 
 namespace askwell {
@@ -20,10 +21,6 @@ inline bool is_one_of(std::string_view text, std::initializer_list<std::string_v
 
 inline bool is_digits(std::string_view text) {
   return !text.empty() && text.find_first_not_of("0123456789") == std::string_view::npos;
-}
-
-inline bool has_question_mark(std::string_view text) {
-  return contains(text, "?") || contains(text, "\uFF1F") || contains(text, "\u061F");
 }
 
 /// Also drops the invisible padding that pasted text and joined files carry.

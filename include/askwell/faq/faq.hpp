@@ -71,7 +71,6 @@ class Faq {
 
   /// With the threshold that this session uses.
   [[nodiscard]] const FaqModel& model() const { return model_; }
-  [[nodiscard]] const Limits& limits() const { return limits_; }
 
  private:
   FaqModel model_;

@@ -7,6 +7,11 @@
 
 namespace askwell {
 
+inline bool has_question_mark(std::string_view text) {
+  const auto has = [&](std::string_view mark) { return text.find(mark) != std::string_view::npos; };
+  return has("?") || has("\uFF1F") || has("\u061F");
+}
+
 /// The text around a quotation, out to the ends of its sentence.
 struct Surroundings {
   std::string_view before;
