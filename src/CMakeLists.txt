@@ -23,6 +23,7 @@ add_library(askwell_core STATIC
   model/sentence_modules.cpp
   model/tokenizer_files.cpp
   model/weight_cache.cpp
+  reader/conversation.cpp
   support/cores.cpp
   support/files.cpp
   support/hash.cpp

@@ -65,7 +65,7 @@ TEST_CASE("what cannot be run is refused by name") {
     model.files["config.json"] = replaced(model.files["config.json"], from, to);
     check_error(code, parts, [&] { return model.load(); });
   };
-  refuses("\"bert\"", "\"roberta\"", ErrorCode::unsupported, {"config.json", "roberta"});
+  refuses("\"bert\"", "\"albert\"", ErrorCode::unsupported, {"config.json", "albert"});
   refuses("\"gelu\"", "\"silu\"", ErrorCode::unsupported, {"silu"});
   refuses("{", R"({"position_embedding_type": "relative_key",)", ErrorCode::unsupported,
           {"relative_key"});

@@ -159,7 +159,7 @@ TEST_CASE("decomposed letters can be composed, keeping their offsets") {
   const Tokenizer tokenizer = make({"M", "##ü", "환"}, true);
   std::vector<Token> tokens;
   tokenizer.encode("Mu\u0308 \u1112\u116a\u11ab", tokens, Accents::composed);
-  CHECK(tokens == std::vector<Token>{{0, 0, 1}, {1, 1, 4}, {2, 5, 14}});
+  CHECK(tokens == std::vector<Token>{{0, 0, 1}, {1, 1, 4, true}, {2, 5, 14}});
   CHECK(show(tokenizer, "Mu\u0308") == "[UNK]<Mu\u0308>");
 }
 

@@ -25,7 +25,8 @@ Architecture read_architecture(const Json& json) {
   const auto& names = kArchitectureNames.names;
   if (std::find(names.begin(), names.end(), type) == names.end()) {
     fail(ErrorCode::unsupported,
-         "the architecture '{}' is not supported: askwell runs BERT, DistilBERT, ELECTRA and MPNet",
+         "the architecture '{}' is not supported: askwell runs BERT, DistilBERT, ELECTRA, MPNet "
+         "and RoBERTa",
          type);
   }
   const auto positions = optional_member<std::string>(json, "position_embedding_type");
@@ -70,6 +71,10 @@ EncoderConfig read_encoder(const Json& json) {
       fail(ErrorCode::unsupported, "MPNet needs 32 relative attention buckets");
   } else if (!distilled) {
     config.segments = size_member(json, "type_vocab_size", 2);
+  }
+  if (config.architecture == Architecture::roberta) {
+    config.first_position = size_member(json, "pad_token_id", 1) + 1;
+    config.pair_separators = 2;
   }
   const std::size_t positions = size_member(json, "max_position_embeddings", 512);
   if (positions < config.first_position + 3) {

@@ -14,9 +14,9 @@ namespace askwell {
 enum class Precision { int8, fp32 };
 inline constexpr Names<Precision, 2> kPrecisionNames{"precision", {"int8", "fp32"}};
 
-enum class Architecture { bert, distilbert, electra, mpnet };
-inline constexpr Names<Architecture, 4> kArchitectureNames{
-    "architecture", {"bert", "distilbert", "electra", "mpnet"}};
+enum class Architecture { bert, distilbert, electra, mpnet, roberta };
+inline constexpr Names<Architecture, 5> kArchitectureNames{
+    "architecture", {"bert", "distilbert", "electra", "mpnet", "roberta"}};
 
 /// How a reader says that a passage holds no answer.
 enum class NoAnswer {

@@ -1,8 +1,11 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <vector>
+
+#include "askwell/reader/acts.hpp"
 
 namespace askwell {
 
@@ -12,6 +15,7 @@ struct Span {
   std::size_t start = 0;
   std::size_t end = 0;
   float score = 0;  ///< From 0 to 1, on one scale for all windows and passages.
+  std::optional<std::size_t> utterance{};  ///< In a transcript, the one it lies in, from 0.
 
   bool operator==(const Span&) const = default;
 };
@@ -23,6 +27,9 @@ struct Answer {
   std::vector<Span> candidates;
   /// Whether only the start of the question fitted in its token budget.
   bool question_shortened = false;
+  /// Each is absent if the model has no head for it.
+  std::optional<Affirmation> affirmation{};
+  std::optional<Continuation> continuation{};
 
   [[nodiscard]] const Span& best() const { return candidates.front(); }
   bool operator==(const Answer&) const = default;

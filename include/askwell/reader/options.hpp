@@ -6,6 +6,7 @@
 
 #include "askwell/model/encoder.hpp"
 #include "askwell/support/limits.hpp"
+#include "askwell/text/transcript.hpp"
 
 namespace askwell {
 
@@ -23,6 +24,7 @@ struct ReaderOptions {
   /// The score that an answer needs. At 0.5 a span ties with "no answer"; 0 always answers.
   float threshold = 0.5F;
   std::optional<NoAnswer> no_answer{};  ///< Default: what the model's files say.
+  PassageFormat format = PassageFormat::automatic;
 };
 
 /// Fills in the defaults and refuses what cannot work. Each input has `reserved` special tokens.

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "askwell/reader/answer.hpp"
+#include "askwell/reader/conversation.hpp"
 #include "askwell/reader/options.hpp"
 #include "askwell/reader/spans.hpp"
 
@@ -18,6 +19,8 @@ namespace askwell {
 struct Query {
   std::string_view question;
   std::string_view passage;
+  std::span<const Turn> history{};          ///< Oldest first.
+  std::span<const Utterance> utterances{};  ///< If empty, `ReaderOptions::format` decides.
 };
 
 /// Finds the answer to a question in a passage of any length. One thread uses it at a time.
@@ -43,6 +46,15 @@ class Reader {
                            const Cancellation* cancellation = nullptr) {
     const Query query{question, passage};
     return std::move(ask(std::span(&query, 1), cancellation).front());
+  }
+
+  /// Answers in the light of the conversation, and adds the turn to it.
+  [[nodiscard]] Answer ask(Conversation& conversation, std::string_view question,
+                           std::string_view passage, const Cancellation* cancellation = nullptr) {
+    const Query query{question, passage, conversation.turns};
+    Answer answer = std::move(ask(std::span(&query, 1), cancellation).front());
+    conversation.add(question, answer);
+    return answer;
   }
 
   /// Gives the answers that asking one by one would. Neighbours that share a passage share its
@@ -151,7 +163,7 @@ class Reader {
       logits_.clear();
       for (std::size_t row = input.passage_row; row < end_row; ++row)
         logits_.push_back(logits(row));
-      decoder_.decode(tokenizer(), *input.passage, input.window, logits_,
+      decoder_.decode(*input.passage, input.window, logits_,
                       no_answer_logit(batch_.first_row(sequence), end_row),
                       options_.max_answer_tokens, job.best);
       if (input.window.end == input.passage->size()) finish(job, input);

@@ -58,10 +58,10 @@ class BestSpans {
 class SpanDecoder {
  public:
   /// `logits` has an entry for each token of the window. One word may exceed `max_tokens`.
-  void decode(const Tokenizer& tokenizer, std::span<const Token> passage, const Window& window,
+  void decode(std::span<const Token> passage, const Window& window,
               std::span<const SpanLogits> logits, float no_answer_logit, std::size_t max_tokens,
               BestSpans& best) {
-    gather_words(tokenizer, passage, window, logits);
+    gather_words(passage, window, logits);
     for (auto first = words_.begin(); first != words_.end(); ++first) {
       if (first->begin < window.judged_begin || first->begin >= window.judged_end) continue;
       for (auto last = first; last != words_.end(); ++last) {
@@ -80,12 +80,12 @@ class SpanDecoder {
   };
 
   /// A model may point inside a word, so a word takes the best logits of its pieces.
-  void gather_words(const Tokenizer& tokenizer, std::span<const Token> passage,
-                    const Window& window, std::span<const SpanLogits> logits) {
+  void gather_words(std::span<const Token> passage, const Window& window,
+                    std::span<const SpanLogits> logits) {
     words_.clear();
     for (std::size_t token = window.begin; token < window.end; ++token) {
       const SpanLogits& own = logits[token - window.begin];
-      if (!tokenizer.continues_word(passage[token].id)) {
+      if (!passage[token].continues_word) {
         words_.push_back({token, token + 1, own});
       } else if (!words_.empty()) {
         ScoredWord& word = words_.back();
@@ -95,7 +95,7 @@ class SpanDecoder {
     }
     if (words_.empty()) return;
     std::size_t& end = words_.back().end;
-    while (end < passage.size() && tokenizer.continues_word(passage[end].id)) ++end;
+    while (end < passage.size() && passage[end].continues_word) ++end;
   }
 
   std::vector<ScoredWord> words_;

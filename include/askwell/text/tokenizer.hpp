@@ -20,6 +20,7 @@ struct Token {
   TokenId id;
   std::uint32_t begin;
   std::uint32_t end;
+  bool continues_word = false;  ///< No answer starts here, or ends just before.
 
   bool operator==(const Token&) const = default;
 };
@@ -130,6 +131,7 @@ class Tokenizer {
       tokens.push_back(word.origins == nullptr
                            ? Token{id, word.range.begin + at, word.range.begin + at + bytes}
                            : Token{id, word.origins[at].begin, word.origins[at + bytes - 1].end});
+      tokens.back().continues_word = at != 0;
       at += bytes;
     };
     if (word.too_long || !pieces_.split(word.text, fold, emit)) {

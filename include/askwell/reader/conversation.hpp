@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "askwell/reader/answer.hpp"
+#include "askwell/support/limits.hpp"
+
+namespace askwell {
+
+/// An earlier question, and what it was told.
+struct Turn {
+  std::string question;
+  std::string answer{};   ///< Empty if there was none.
+  std::size_t start = 0;  ///< The byte of the passage that `answer` starts at.
+
+  bool operator==(const Turn&) const = default;
+};
+
+/// The turns so far. It belongs to no reader or model, so any of them can carry it on.
+struct Conversation {
+  std::vector<Turn> turns;
+
+  void add(std::string_view question, const Answer& answer) {
+    turns.push_back(answer.found
+                        ? Turn{std::string(question), answer.best().text, answer.best().start}
+                        : Turn{std::string(question)});
+  }
+  void reset() { turns.clear(); }
+
+  /// As JSON, which every later release restores.
+  [[nodiscard]] std::string save() const;
+  static Conversation restore(std::string_view saved, const Limits& limits = {});
+
+  bool operator==(const Conversation&) const = default;
+};
+
+}  // namespace askwell

@@ -1,0 +1,50 @@
+#include "askwell/reader/conversation.hpp"
+
+#include "askwell/text/utf8.hpp"
+#include "support/json.hpp"
+
+namespace askwell {
+namespace {
+
+constexpr std::string_view kVersionKey = "askwell_conversation";
+constexpr std::size_t kFormatVersion = 1;
+
+Turn read_turn(const Json& json) {
+  return {member<std::string>(json, "question"),
+          optional_member<std::string>(json, "answer").value_or(""),
+          optional_member<std::size_t>(json, "start").value_or(0)};
+}
+
+}  // namespace
+
+std::string Conversation::save() const {
+  Json saved = Json::array();
+  for (const Turn& turn : turns) {
+    with_place([&] { return fmt::format("turn {}", saved.size() + 1); },
+               [&] {
+                 check_utf8(turn.question);
+                 check_utf8(turn.answer);
+               });
+    saved.push_back({{"question", turn.question}, {"answer", turn.answer}, {"start", turn.start}});
+  }
+  return Json{{kVersionKey, kFormatVersion}, {"turns", std::move(saved)}}.dump();
+}
+
+Conversation Conversation::restore(std::string_view saved, const Limits& limits) {
+  check_size("a saved conversation", saved.size(), limits.max_file_bytes, "max_file_bytes");
+  const Json json = parse_json(saved, limits);
+  const auto version = optional_member<std::size_t>(json, kVersionKey);
+  if (!version) fail(ErrorCode::bad_file, "it is not a saved conversation");
+  if (*version != kFormatVersion) {
+    fail(ErrorCode::unsupported, "the conversation has format {}, which needs a newer askwell",
+         *version);
+  }
+  Conversation conversation;
+  for (const Json& turn : array_member(json, "turns")) {
+    with_place([&] { return fmt::format("turn {}", conversation.turns.size() + 1); },
+               [&] { conversation.turns.push_back(read_turn(turn)); });
+  }
+  return conversation;
+}
+
+}  // namespace askwell
