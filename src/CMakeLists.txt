@@ -21,6 +21,7 @@ add_library(askwell_core STATIC
   model/pack.cpp
   model/safetensors.cpp
   model/sentence_modules.cpp
+  model/token_tables.cpp
   model/tokenizer_files.cpp
   model/weight_cache.cpp
   reader/conversation.cpp

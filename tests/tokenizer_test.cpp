@@ -24,7 +24,7 @@ std::string show(const Tokenizer& tokenizer, std::string_view text) {
   for (const Token& token : tokenizer.encode(text)) {
     const std::string& piece = tokenizer.text(token.id);
     const std::string_view source = text.substr(token.begin, token.end - token.begin);
-    shown += piece.substr(tokenizer.continues_word(token.id) ? 2 : 0) == source
+    shown += piece.substr(token.continues_word ? 2 : 0) == source
                  ? piece
                  : fmt::format("{}<{}>", piece, source);
     shown += ' ';
@@ -152,7 +152,7 @@ TEST_CASE("added and control tokens are never pieces of a word") {
               "vocab": {"[UNK]": 0, "[CLS]": 1, "[SEP]": 2, "a": 3, "##c": 4, "CANNOTANSWER": 5}}})"}});
   CHECK(show(tokenizer, "QSEP CANNOTANSWER acc ac ## H") ==
         "[UNK]<QSEP> [UNK]<CANNOTANSWER> a ##c ##c ac ## H");
-  CHECK_FALSE(tokenizer.continues_word(7));
+  CHECK_FALSE(tokenizer.encode("## H").at(0).continues_word);
 }
 
 TEST_CASE("decomposed letters can be composed, keeping their offsets") {

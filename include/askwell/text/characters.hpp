@@ -103,6 +103,19 @@ inline Kind kind(char32_t character) {
 /// Controls that separate words when cleaning has not removed them.
 constexpr bool is_spacing_control(char32_t c) { return c == '\v' || c == '\f' || c == 0x85; }
 
+/// Unicode's White_Space.
+inline bool is_white_space(char32_t c) {
+  if (c < 0xA0) return c == ' ' || (c >= '\t' && c <= '\r') || c == 0x85;
+  const auto category = properties(c).category;
+  return category >= UTF8PROC_CATEGORY_ZS && category <= UTF8PROC_CATEGORY_ZP;
+}
+
+inline bool is_mark(char32_t character) {
+  if (character < 0x300) return false;
+  const auto category = properties(character).category;
+  return category >= UTF8PROC_CATEGORY_MN && category <= UTF8PROC_CATEGORY_ME;
+}
+
 inline int combining_class(char32_t character) {
   const int found = properties(character).combining_class;
   return found != 0 && within(kNewerDecompositions, character) ? 0 : found;

@@ -33,15 +33,14 @@ inline bool sentence_ends_at(std::string_view text, std::size_t at) {
 /// Looks at most `reach` bytes to each side of [start, end).
 inline Surroundings surroundings(std::string_view text, std::size_t start, std::size_t end,
                                  std::size_t reach = 300) {
-  const auto inside_character = [&](std::size_t at) { return (text[at] & 0xC0) == 0x80; };
   std::size_t first = start;
   while (first > 0 && !sentence_ends_at(text, first) &&
-         (start - first < reach || inside_character(first)))
+         (start - first < reach || inside_character(text, first)))
     --first;
   while (first < start && trim(text.substr(first, 1)).empty()) ++first;
   std::size_t last = end;
   while (last < text.size() && !sentence_ends_at(text, last) &&
-         (last - end < reach || inside_character(last)))
+         (last - end < reach || inside_character(text, last)))
     ++last;
   while (last > end && trim(text.substr(last - 1, 1)).empty()) --last;
   return {text.substr(first, start - first), text.substr(end, last - end)};

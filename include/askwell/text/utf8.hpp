@@ -31,6 +31,20 @@ inline char32_t next_character(std::string_view text, std::size_t& position) {
   return character;
 }
 
+/// Whether byte `at` is a later byte of a character.
+inline bool inside_character(std::string_view text, std::size_t at) {
+  return at < text.size() && (text[at] & 0xC0) == 0x80;
+}
+
+/// Reads the character before `position`, which is not 0, and moves to its start.
+inline char32_t previous_character(std::string_view text, std::size_t& position) {
+  do {
+    --position;
+  } while (position > 0 && inside_character(text, position));
+  std::size_t end = position;
+  return next_character(text, end);
+}
+
 /// How many bytes at the start of `text` are valid UTF-8.
 inline std::size_t valid_utf8_prefix(std::string_view text) {
   std::size_t position = 0;

@@ -9,10 +9,9 @@
 #include <vector>
 
 #include "askwell/support/error.hpp"
+#include "askwell/text/token.hpp"
 
 namespace askwell {
-
-using TokenId = std::uint32_t;
 
 /// Splits a word into the longest pieces of a vocabulary, from the left, reading each byte once:
 /// a trie with failure links (Song et al., "Fast WordPiece Tokenization", 2021).

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "askwell/text/characters.hpp"
+#include "askwell/text/token.hpp"
 
 namespace askwell {
 
@@ -21,13 +22,8 @@ struct Normalization {
 };
 
 /// A cased vocabulary knows "ü" but not "u" with a combining mark. Hugging Face leaves them apart.
+/// For byte-level BPE, which has no normaliser, `composed` reads a text as its CleanText.
 enum class Accents { as_written, composed };
-
-/// A half-open range of bytes in the original text.
-struct ByteRange {
-  std::uint32_t begin = 0;
-  std::uint32_t end = 0;
-};
 
 /// A normalised word, a punctuation mark or an ideograph.
 struct Word {
