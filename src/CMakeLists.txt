@@ -30,7 +30,9 @@ add_library(askwell_core STATIC
   support/hash.cpp
   support/json.cpp
   support/thread_pool.cpp
-  support/version.cpp)
+  support/version.cpp
+  text/speaker_line.cpp
+  text/transcript.cpp)
 add_library(askwell::askwell ALIAS askwell_core)
 set_target_properties(askwell_core PROPERTIES EXPORT_NAME askwell)
 set_source_files_properties(support/version.cpp PROPERTIES

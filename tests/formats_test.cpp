@@ -1,5 +1,6 @@
 #include <zlib.h>
 
+#include "askwell/formats/prediction_files.hpp"
 #include "askwell/formats/squad.hpp"
 #include "askwell/support/files.hpp"
 #include "support/helpers.hpp"
@@ -53,7 +54,7 @@ TEST_CASE("limits are refused by name, also after unpacking") {
   check_error(ErrorCode::limit_exceeded, {"data.gz", "max_file_bytes"},
               [&] { return read_squad(write_gzip(folder, std::string(9999, ' ')), small); });
   check_error(ErrorCode::limit_exceeded, {"max_nesting"},
-              [] { return parse_squad(std::string(129, '[')); });
+              [] { return parse_reading_set(std::string(129, '[')); });
 }
 
 TEST_CASE("SQuAD files are read plain or gzipped, and predictions written") {
@@ -64,8 +65,7 @@ TEST_CASE("SQuAD files are read plain or gzipped, and predictions written") {
     CHECK(data.passages == std::vector<std::string>{"Gate B12."});
     CHECK(data.questions[0].references == std::vector<std::string>{"B12", "Gate B12"});
     CHECK(data.questions[1].references.empty());
-    write_squad_predictions(folder.path() / "out.json", data,
-                            std::vector<std::string>{"B\"12", ""});
+    write_predictions(folder.path() / "out.json", data, {Prediction{true, "B\"12"}, Prediction{}});
     CHECK(read_text(folder.path() / "out.json") == "{\"7\":\"\",\"a\":\"B\\\"12\"}\n");
   }
   std::filesystem::resize_file(folder.path() / "data.gz", 60);
@@ -77,7 +77,7 @@ TEST_CASE("a fault in a SQuAD file is placed") {
   const auto refuses = [](std::string_view from, std::string_view to, std::string_view message) {
     std::string text(kSquad);
     check_error(ErrorCode::bad_file, {message},
-                [&] { return parse_squad(text.replace(text.find(from), from.size(), to)); });
+                [&] { return parse_reading_set(text.replace(text.find(from), from.size(), to)); });
   };
   refuses("\"Who?\"", "5", "data[0]: paragraphs[0]: qas[1]: \"question\" must be a string");
   refuses("Who?", " ", "qas[1]: \"question\" is empty");
@@ -90,7 +90,7 @@ TEST_CASE("a damaged SQuAD file is read or refused") {
   int refused = 0;
   for (int round = 0; round < 2000; ++round) {
     try {
-      const ReadingSet data = parse_squad(mutate(std::string(kSquad), random));
+      const ReadingSet data = parse_reading_set(mutate(std::string(kSquad), random));
       REQUIRE(data.questions.back().passage < data.passages.size());
     } catch (const Error&) {
       ++refused;

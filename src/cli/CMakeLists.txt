@@ -7,6 +7,7 @@ add_executable(askwell_cli
   download/digest.cpp
   download/http.cpp
   download/pull.cpp
+  eval_command.cpp
   faq_commands.cpp
   input.cpp
   main.cpp

@@ -132,9 +132,13 @@ class Parser {
     add_reading(asking);
 
     CLI::App& scoring =
-        add_command(app_, "eval", "Score a reader on a SQuAD 1.1 or 2.0 file", eval);
+        add_command(app_, "eval", "Score a reader on SQuAD, QuAC, DoQA or FriendsQA", eval);
     scoring.add_option("DATA", arguments_.data, "JSON, plain or gzipped")->required();
+    add_choice(scoring, "--history", kHistoryNames, arguments_.history,
+               "The earlier answers that a dialogue's questions follow on. Default: own");
     scoring.add_option("--predictions", arguments_.predictions, "Write the answers to this file");
+    scoring.add_option("--score", arguments_.score, "Score this predictions file, with no model")
+        ->excludes("--history", "--predictions");
     add_reading(scoring);
   }
 

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "askwell/eval/history.hpp"
 #include "askwell/faq/faq.hpp"
 #include "askwell/faq/training.hpp"
 #include "askwell/formats/faq_files.hpp"
@@ -42,6 +43,8 @@ struct Arguments {
   std::string passage;
   std::string data;
   std::string predictions;
+  std::string score;  ///< A predictions file to score in place of a model.
+  History history = History::own;
   ReaderOptions reader;
   FaqArguments faq;
 

@@ -3,12 +3,15 @@
 #include <memory>
 #include <string_view>
 
+#include "askwell/reader/reader.hpp"
 #include "cli/arguments.hpp"
 
 namespace askwell::cli {
 
 /// Loads --model, or else `fallback`, downloading it first if need be.
 std::shared_ptr<const Model> load_model(const Arguments& arguments, std::string_view fallback);
+/// A reader with the options of the command line.
+Reader make_reader(const Arguments& arguments);
 
 void ask(const Arguments& arguments);
 void eval(const Arguments& arguments);

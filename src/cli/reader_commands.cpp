@@ -1,8 +1,5 @@
-#include <functional>
-
-#include "askwell/eval/reading.hpp"
-#include "askwell/formats/squad.hpp"
 #include "askwell/model/hub.hpp"
+#include "askwell/reader/reader.hpp"
 #include "askwell/text/sentence.hpp"
 #include "cli/commands.hpp"
 #include "cli/input.hpp"
@@ -10,13 +7,6 @@
 
 namespace askwell::cli {
 namespace {
-
-Reader make_reader(const Arguments& arguments) {
-  ReaderOptions options = arguments.reader;
-  options.session = arguments.session;
-  options.limits = arguments.input.limits;
-  return Reader(load_model(arguments, kDefaultReader), options);
-}
 
 Record to_record(const Span& span) {
   return {{"answer", span.text}, {"start", span.start}, {"end", span.end}, {"score", span.score}};
@@ -52,6 +42,13 @@ void show(const Answer& answer, std::string_view passage) {
 
 }  // namespace
 
+Reader make_reader(const Arguments& arguments) {
+  ReaderOptions options = arguments.reader;
+  options.session = arguments.session;
+  options.limits = arguments.input.limits;
+  return Reader(load_model(arguments, kDefaultReader), options);
+}
+
 void ask(const Arguments& arguments) {
   const std::string passage = read_passage(arguments.passage, arguments.input);
   Reader reader = make_reader(arguments);
@@ -65,32 +62,6 @@ void ask(const Arguments& arguments) {
                                     : show(answer, passage);
                    }
                  });
-}
-
-void eval(const Arguments& arguments) {
-  const ReadingSet data = read_squad(arguments.data, arguments.input);
-  if (!arguments.predictions.empty()) check_output(arguments.predictions, {&arguments.data, 1});
-  Reader reader = make_reader(arguments);
-  const ReadingReport report = with_place([&] { return arguments.data; },
-                                          [&] {
-                                            ProgressBar bar;
-                                            return evaluate(reader, data, std::ref(bar));
-                                          });
-  Record record = {{"questions", report.all.questions()},
-                   {"exact_match", report.all.exact_match()},
-                   {"f1", report.all.f1()}};
-  if (report.unanswerable.questions() != 0) {
-    record["answerable_questions"] = report.answerable.questions();
-    record["answerable_exact_match"] = report.answerable.exact_match();
-    record["answerable_f1"] = report.answerable.f1();
-    record["unanswerable_questions"] = report.unanswerable.questions();
-    record["unanswerable_f1"] = report.unanswerable.f1();
-  }
-  record["unanswered"] = std::count(report.predictions.begin(), report.predictions.end(), "");
-  print_record(record, arguments.json);
-  flush_output();
-  if (!arguments.predictions.empty())
-    write_squad_predictions(arguments.predictions, data, report.predictions);
 }
 
 }  // namespace askwell::cli

@@ -16,7 +16,9 @@ add_library(askwell_formats STATIC
   html_document.cpp
   json_tree.cpp
   page_sections.cpp
-  squad.cpp
+  reading/predictions.cpp
+  reading/reading_files.cpp
+  reading/scenes.cpp
   text_file.cpp
   yaml_tree.cpp
   zip_archive.cpp)

@@ -21,7 +21,7 @@ struct LabelledQuestion {
   std::string text;
   std::size_t passage = 0;              ///< An index into ReadingSet::passages.
   std::vector<std::string> references;  ///< Empty if the passage holds no answer.
-  /// Where the references lie. One that the passage does not hold has no entry.
+  /// Where the references lie. One that is blank, or that the passage lacks, has no entry.
   std::vector<TextRange> places{};
   /// In a dialogue, this many questions just before it are its history.
   std::size_t turn = 0;
@@ -29,6 +29,10 @@ struct LabelledQuestion {
   TextRange given{};
   std::optional<Affirmation> affirmation{};
   std::optional<Continuation> continuation{};
+  /// In a transcript, the utterance of each reference.
+  std::vector<std::size_t> utterances{};
+  /// FriendsQA's kind of question, such as "who". Empty in other formats.
+  std::string type{};
 };
 
 struct ReadingSet {

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "askwell/eval/mean.hpp"
 #include "askwell/text/characters.hpp"
 
 namespace askwell {
@@ -52,39 +53,55 @@ inline double word_f1(std::vector<std::string> a, std::vector<std::string> b) {
   std::sort(b.begin(), b.end());
   std::vector<std::string> shared;
   std::set_intersection(a.begin(), a.end(), b.begin(), b.end(), std::back_inserter(shared));
-  return 2.0 * static_cast<double>(shared.size()) / static_cast<double>(a.size() + b.size());
+  if (shared.empty()) return 0;
+  // The official scorers' steps, as their rounding decides ties with the human score.
+  const double precision = static_cast<double>(shared.size()) / static_cast<double>(a.size());
+  const double recall = static_cast<double>(shared.size()) / static_cast<double>(b.size());
+  return 2 * precision * recall / (precision + recall);
 }
 
-/// Exact match and F1, each the best over a question's references.
+/// Both are from 0 to 1.
+struct SpanScore {
+  double exact_match = 0;
+  double f1 = 0;
+};
+
+/// SQuAD's scores, each the best over the references. An empty prediction is "no answer", which is
+/// right only if there are no references.
+inline SpanScore span_score(std::string_view prediction,
+                            const std::vector<std::string>& references) {
+  const std::vector<std::string> predicted = scoring_words(prediction);
+  std::vector<std::vector<std::string>> wanted(references.size());
+  std::transform(references.begin(), references.end(), wanted.begin(), scoring_words);
+  std::erase(wanted, std::vector<std::string>{});
+  if (wanted.empty()) wanted.emplace_back();
+  SpanScore best;
+  for (const auto& reference : wanted) {
+    best.f1 = std::max(best.f1, word_f1(predicted, reference));
+    if (predicted == reference) best.exact_match = 1;
+  }
+  return best;
+}
+
+/// Exact match and F1 over many questions.
 class SpanScores {
  public:
-  /// An empty prediction is "no answer", which is right only if there are no references.
+  void add(SpanScore score) {
+    exact_.add(score.exact_match);
+    f1_.add(score.f1);
+  }
   void add(std::string_view prediction, const std::vector<std::string>& references) {
-    const std::vector<std::string> predicted = scoring_words(prediction);
-    std::vector<std::vector<std::string>> wanted(references.size());
-    std::transform(references.begin(), references.end(), wanted.begin(), scoring_words);
-    std::erase(wanted, std::vector<std::string>{});
-    if (wanted.empty()) wanted.emplace_back();
-    double best = 0;
-    for (const auto& reference : wanted) best = std::max(best, word_f1(predicted, reference));
-    ++questions_;
-    exact_ += std::find(wanted.begin(), wanted.end(), predicted) != wanted.end() ? 1 : 0;
-    f1_ += best;
+    add(span_score(prediction, references));
   }
 
-  [[nodiscard]] std::size_t questions() const { return questions_; }
+  [[nodiscard]] std::size_t questions() const { return f1_.count(); }
   /// Both are percentages.
-  [[nodiscard]] double exact_match() const { return percent(exact_); }
-  [[nodiscard]] double f1() const { return percent(f1_); }
+  [[nodiscard]] double exact_match() const { return exact_.percent(); }
+  [[nodiscard]] double f1() const { return f1_.percent(); }
 
  private:
-  [[nodiscard]] double percent(double sum) const {
-    return questions_ == 0 ? 0 : 100 * sum / static_cast<double>(questions_);
-  }
-
-  std::size_t questions_ = 0;
-  double exact_ = 0;
-  double f1_ = 0;
+  Mean exact_;
+  Mean f1_;
 };
 
 }  // namespace askwell

@@ -29,6 +29,7 @@ inline constexpr Names<PassageFormat, 3> kPassageFormatNames{"passage format",
                                                              {"auto", "text", "transcript"}};
 
 /// The utterances of `Name: text` lines, in order. Empty if `text` is not to be read as such.
+/// Together they cover all but spaces, timestamps and the marks around each name.
 std::vector<Utterance> find_utterances(std::string_view text,
                                        PassageFormat format = PassageFormat::automatic);
 

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "askwell/reader/acts.hpp"
+#include "askwell/text/utf8.hpp"
+#include "support/json.hpp"
+
+/// What data files and predictions files have in common.
+namespace askwell::reading {
+
+inline constexpr Names<Affirmation, kActClasses> kYesNoLetters{"yesno", {"y", "n", "x"}};
+inline constexpr Names<Continuation, kActClasses> kFollowUpLetters{"followup", {"y", "m", "n"}};
+
+/// Calls `visit` on each item of an array member, naming the item in any error.
+template <class Visit>
+void for_each_item(const Json& object, std::string_view key, const Visit& visit) {
+  const Json& items = array_member(object, key);
+  for (std::size_t i = 0; i < items.size(); ++i) {
+    with_place([&] { return fmt::format("{}[{}]", key, i); }, [&] { visit(items[i]); });
+  }
+}
+
+/// An id is a string or a number.
+inline std::string id_member(const Json& object, std::string_view key) {
+  const Json* id = find_member(object, key);
+  return id != nullptr && id->is_number() ? id->dump() : member<std::string>(object, key);
+}
+
+/// An offset only says where to look for an answer's text, so one that is unusable counts as 0.
+inline std::size_t offset_hint(const Json* offset) {
+  constexpr double kLargest = 1e15;
+  if (offset == nullptr || !offset->is_number()) return 0;
+  return static_cast<std::size_t>(std::clamp(offset->get<double>(), 0.0, kLargest));
+}
+
+/// The act under the key that `letters` is named for, if there is one.
+template <class Act>
+std::optional<Act> act_member(const Json& object, const Names<Act, kActClasses>& letters) {
+  const auto letter = optional_member<std::string>(object, letters.subject);
+  if (!letter || letter->empty()) return std::nullopt;
+  for (std::size_t i = 0; i < kActClasses; ++i) {
+    if (letters.names[i] == *letter) return static_cast<Act>(i);
+  }
+  fail(ErrorCode::bad_file, "\"{}\" must be {}, {} or {}, not '{}'", letters.subject,
+       letters.names[0], letters.names[1], letters.names[2], *letter);
+}
+
+}  // namespace askwell::reading
