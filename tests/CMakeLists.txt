@@ -33,6 +33,7 @@ function(askwell_add_test name)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT ASKWELL_CACHE=${CMAKE_CURRENT_BINARY_DIR}/cache)
 endfunction()
 
+askwell_add_test(bpe)
 askwell_add_test(capi askwell_c)
 askwell_add_test(encoder)
 askwell_add_test(faq)

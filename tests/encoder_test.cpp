@@ -39,6 +39,7 @@ class Reference {
     return model_.tensors.at(name).values;
   }
   [[nodiscard]] bool mpnet() const { return model_.shape.architecture == Architecture::mpnet; }
+  [[nodiscard]] bool roberta() const { return model_.shape.architecture == Architecture::roberta; }
 
   [[nodiscard]] double activate(double x) const {
     if (model_.shape.activation == "relu") return std::max(x, 0.0);
@@ -69,8 +70,8 @@ class Reference {
   [[nodiscard]] Vector embed(const Batch::Row& row) const {
     Vector x(model_.embedding);
     for (const auto& [table, index] : {std::pair{"word", row.id},
-                                       {"position", row.position + (mpnet() ? 2 : 0)},
-                                       {"token_type", row.segment}}) {
+                                       {"position", row.position + (mpnet() || roberta() ? 2 : 0)},
+                                       {"token_type", roberta() ? 0 : row.segment}}) {
       const auto found = model_.tensors.find(fmt::format("embeddings.{}_embeddings.weight", table));
       for (std::size_t i = 0; i < x.size() && found != model_.tensors.end(); ++i)
         x[i] += found->second.values[index * x.size() + i];
@@ -149,6 +150,7 @@ TEST_CASE("every architecture, on every kernel, matches the definition") {
            {.architecture = Architecture::distilbert, .hidden = 64, .intermediate = 128},
            {.architecture = Architecture::electra, .activation = "gelu_new"},
            {.architecture = Architecture::mpnet, .hidden = 78, .heads = 3},
+           {.architecture = Architecture::roberta},
            {.hidden = 96, .heads = 1, .intermediate = 20, .activation = "relu"}}) {
     const TinyModel model(shape);
     Batch batch;
@@ -241,6 +243,17 @@ TEST_CASE("pooling, the dense layer and normalisation follow the sentence-transf
   model.files["config_sentence_transformers.json"] =
       R"({"default_prompt_name": "q", "prompts": {"q": "a "}})";
   CHECK(embed("b") == whole);
+}
+
+TEST_CASE("RoBERTa embeds its byte pairs between <s> and </s>") {
+  const TinyModel tiny({.architecture = Architecture::roberta}, {" card"});
+  const auto model = tiny.load(Precision::fp32);
+  Batch batch;
+  for (const char* token : {"<s>", "A", "Ġcard", "</s>"})
+    batch.add(*model->tokenizer().find(token));
+  double sum = 0;
+  for (const Vector& token : Reference(tiny).run(batch.rows())) sum += token[0];
+  CHECK(Embedder(model).embed("A card")[0] == doctest::Approx(sum / 4).epsilon(1e-4));
 }
 
 TEST_CASE("the encoder and the embedder refuse what they cannot run") {

@@ -5,6 +5,12 @@ from typing import Any
 
 from harness import common, native, peers
 
+MODELS = {
+    "cased": common.DISTILBERT,
+    "uncased": common.MINILM,
+    "BPE": "deepset/tinyroberta-squad2",
+}
+
 
 def encode_each(tokenizer: Any, texts: list[str]) -> None:
     for text in texts:
@@ -17,7 +23,7 @@ def run(settings: common.Settings) -> None:
         if path := settings.find(f"xquad/{name}.json.gz"):
             corpora[language] = list(dict.fromkeys(q.passage for q in common.read_squad(path)))
     rows = []
-    for case, model in (("cased", common.DISTILBERT), ("uncased", common.MINILM)):
+    for case, model in MODELS.items():
         folder = common.pull(model)
         ours, theirs = native.Tokenizer(folder), peers.load_tokenizer(folder)
         for language, texts in corpora.items():

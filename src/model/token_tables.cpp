@@ -8,6 +8,8 @@
 namespace askwell {
 namespace {
 
+constexpr std::size_t kMaxTokens = std::size_t{1} << 21;
+
 /// Steps through JSON. It checks what it reads, but not what it skips.
 class Scanner {
  public:
@@ -108,9 +110,17 @@ class Scanner {
   /// Up to a quote or an escape.
   std::string_view plain_run() {
     const std::size_t begin = at_;
-    for (char next = byte(); next != '"' && next != '\\'; next = byte()) {
-      if (static_cast<unsigned char>(next) < ' ') refuse("a string is not closed");
-      next_character(text_, at_);
+    while (true) {
+      const auto next = static_cast<unsigned char>(byte());
+      if (next == '"' || next == '\\') break;
+      if (next < ' ') refuse("a string is not closed");
+      if (next < 0x80) {
+        ++at_;
+      } else if (next >= 0xC2 && next < 0xE0 && inside_character(text_, at_ + 1)) {
+        at_ += 2;  // Most byte-level tokens have such a character, and decoding it is slow.
+      } else {
+        next_character(text_, at_);
+      }
     }
     return text_.substr(begin, at_ - begin);
   }
@@ -163,9 +173,10 @@ void scan_merges(Scanner& scanner, std::string& merges) {
       merges.append(" ").append(scanner.string());
       scanner.expect(']');
     }
-    // No byte-level token has a line break. A tab is none either, so BPE refuses the merge in
-    // its turn, after the kind of tokenizer has been checked.
+    // Each must stay one line that is not blank. No token has a tab, so BPE refuses such a merge
+    // in its turn, after the kind of tokenizer has been checked.
     std::replace(merges.begin() + static_cast<std::ptrdiff_t>(begin), merges.end(), '\n', '\t');
+    if (merges.size() == begin) merges += '\t';
     merges += '\n';
   });
 }
@@ -187,6 +198,9 @@ Json TokenTables::read_tokenizer(std::string_view text) {
   Scanner scanner(text);
   std::string rest;
   std::size_t copied = 0;
+  // Growing would copy them to fresh pages, while room that stays unused costs nothing.
+  vocabulary.reserve(std::min(text.size() / 12, kMaxTokens));
+  merges.reserve(text.size());
   const auto read_model_member = [&](std::string_view key) {
     const bool is_vocabulary = key == "vocab" && scanner.peek() == '{';
     if (!is_vocabulary && (key != "merges" || scanner.peek() != '[')) return scanner.skip_value();
@@ -212,7 +226,6 @@ void TokenTables::read_vocabulary(std::string_view text) {
 }
 
 TokenId TokenTables::place(std::string_view token, std::optional<std::size_t> id) {
-  constexpr std::size_t kMaxTokens = std::size_t{1} << 21;
   if (!id || *id >= kMaxTokens) {
     fail(ErrorCode::bad_file, "the id of the token '{}' is not a whole number below {}", token,
          kMaxTokens);

@@ -1,5 +1,6 @@
 #include "support/tiny_model.hpp"
 
+#include <algorithm>
 #include <bit>
 #include <cmath>
 #include <fstream>
@@ -45,7 +46,54 @@ class Filler {
   std::mt19937 random_{7};
 };
 
+void add_word_pieces(TinyModel& model, const std::vector<std::string>& words) {
+  std::vector<std::string>& vocabulary = model.vocabulary;
+  vocabulary = {"[PAD]", "[UNK]", "[CLS]", "[SEP]"};
+  for (const char c : std::string("abcdefghijklmnopqrstuvwxyz0123456789.,?:()[]$")) {
+    vocabulary.emplace_back(1, c);
+    vocabulary.push_back(std::string("##") + c);
+  }
+  vocabulary.insert(vocabulary.end(), words.begin(), words.end());
+  for (const std::string& token : vocabulary) model.files["vocab.txt"] += token + "\n";
+}
+
+void add_byte_pairs(TinyModel& model, const std::vector<std::string>& words) {
+  std::vector<std::string>& vocabulary = model.vocabulary;
+  vocabulary = byte_level_vocabulary();
+  std::string& merges = model.files["merges.txt"] = "#version: 0.2\n";
+  for (const std::string_view word : words) {
+    for (std::size_t at = 1; at < word.size(); ++at) {
+      const std::string left = byte_level_text(word.substr(0, at));
+      const std::string right = byte_level_text(word.substr(at, 1));
+      if (std::count(vocabulary.begin(), vocabulary.end(), left + right) != 0) continue;
+      vocabulary.push_back(left + right);
+      merges += fmt::format("{} {}\n", left, right);
+    }
+  }
+  Json ids;
+  for (std::size_t id = 0; id < vocabulary.size(); ++id) ids[vocabulary[id]] = id;
+  model.files["vocab.json"] = ids.dump();
+}
+
 }  // namespace
+
+std::string byte_level_text(std::string_view bytes) {
+  std::string text;
+  for (const unsigned char byte : bytes) {
+    append_character(text, byte <= 0x20                   ? 0x100 + byte
+                           : byte >= 0x7F && byte <= 0xA0 ? 0x121 + (byte - 0x7F)
+                           : byte == 0xAD                 ? 0x143
+                                                          : byte);
+  }
+  return text;
+}
+
+std::vector<std::string> byte_level_vocabulary() {
+  std::vector<std::string> tokens = {"<s>", "<pad>", "</s>", "<unk>"};
+  for (int byte = 0; byte < 256; ++byte)
+    tokens.push_back(byte_level_text(std::string(1, static_cast<char>(byte))));
+  return tokens;
+}
 
 std::string to_safetensors(const Tensors& tensors, const std::string& type) {
   Json header = {{"__metadata__", {{"format", "pt"}}}};
@@ -71,22 +119,18 @@ std::string to_safetensors(const Tensors& tensors, const std::string& type) {
 }
 
 TinyModel::TinyModel(const TinyShape& sizes, const std::vector<std::string>& words)
-    : shape(sizes),
-      embedding(sizes.architecture == Architecture::electra ? 24 : sizes.hidden),
-      vocabulary{"[PAD]", "[UNK]", "[CLS]", "[SEP]"} {
-  for (const char c : std::string("abcdefghijklmnopqrstuvwxyz0123456789.,?:()[]$")) {
-    vocabulary.emplace_back(1, c);
-    vocabulary.push_back(std::string("##") + c);
-  }
-  vocabulary.insert(vocabulary.end(), words.begin(), words.end());
-  for (const std::string& token : vocabulary) files["vocab.txt"] += token + "\n";
+    : shape(sizes), embedding(sizes.architecture == Architecture::electra ? 24 : sizes.hidden) {
+  const bool roberta = shape.architecture == Architecture::roberta;
+  roberta ? add_byte_pairs(*this, words) : add_word_pieces(*this, words);
 
   const bool distilled = shape.architecture == Architecture::distilbert;
   const bool mpnet = shape.architecture == Architecture::mpnet;
   const std::size_t hidden = shape.hidden;
+  const std::size_t segments = roberta ? 1 : 2;
   files["config.json"] = Json{
       {"model_type", kArchitectureNames[shape.architecture]},
       {"vocab_size", vocabulary.size()},
+      {"type_vocab_size", segments},
       {"embedding_size", embedding},
       {"max_position_embeddings", shape.positions},
       {distilled ? "dim" : "hidden_size", hidden},
@@ -100,7 +144,7 @@ TinyModel::TinyModel(const TinyShape& sizes, const std::vector<std::string>& wor
   fill.add("embeddings.word_embeddings.weight", {vocabulary.size(), embedding}, 1);
   fill.add("embeddings.position_embeddings.weight", {shape.positions, embedding}, 0.5F);
   if (!distilled && !mpnet)
-    fill.add("embeddings.token_type_embeddings.weight", {2, embedding}, 0.5F);
+    fill.add("embeddings.token_type_embeddings.weight", {segments, embedding}, 0.5F);
   if (mpnet) fill.add("encoder.relative_attention_bias.weight", {32, shape.heads}, 1);
   fill.norm("embeddings.LayerNorm", embedding);
   if (embedding != hidden) fill.linear("embeddings_project", embedding, hidden);

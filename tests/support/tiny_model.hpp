@@ -5,6 +5,7 @@
 #include <map>
 #include <memory>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "askwell/model/model.hpp"
@@ -20,6 +21,11 @@ using Tensors = std::map<std::string, TestTensor>;
 /// `type` is F32, F16 or BF16.
 std::string to_safetensors(const Tensors& tensors, const std::string& type = "F32");
 
+/// Bytes as a byte-level vocabulary writes them.
+std::string byte_level_text(std::string_view bytes);
+/// RoBERTa's control tokens, and a token for each byte.
+std::vector<std::string> byte_level_vocabulary();
+
 /// Sizes that are no multiple of any kernel's unit.
 struct TinyShape {
   Architecture architecture = Architecture::bert;
@@ -31,7 +37,8 @@ struct TinyShape {
   std::string activation = "gelu";
 };
 
-/// A model with seeded random weights, named as transformers names them.
+/// A model with seeded random weights, named as transformers names them. For RoBERTa, `words` are
+/// plain text such as " card", and get the merges that spell them from the left.
 struct TinyModel {
   explicit TinyModel(const TinyShape& sizes = {}, const std::vector<std::string>& words = {});
 

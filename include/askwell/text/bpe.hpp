@@ -33,15 +33,22 @@ class Bpe {
            kNoRank - 2);
     }
     find_bytes(reserved);
-    pairs_.assign(std::bit_ceil(2 * count), kFree);
-    shift_ = 64 - std::countr_zero(pairs_.size());
     merged_.reserve(count);
+    std::vector<std::uint64_t> keys;
+    keys.reserve(count);
     std::string bytes;
     for_each_line(merges, [&](std::string_view merge, std::size_t number) {
       if (merge.empty()) return;
-      with_place([&] { return fmt::format("merge {}", number); },
-                 [&] { add(merge, reserved, bytes); });
+      const Merge found = with_place([&] { return fmt::format("merge {}", number); },
+                                     [&] { return parse(merge, bytes); });
+      if (reserved[found.joined]) return;
+      keys.push_back(found.key);
+      merged_.push_back(found.joined);
     });
+    // In a loop of their own, the cache misses overlap.
+    pairs_.assign(std::bit_ceil(2 * count), kFree);
+    shift_ = 64 - std::countr_zero(pairs_.size());
+    for (Rank i = 0; i < keys.size(); ++i) pairs_[probe(keys[i])] = keys[i] << kRankBits | i;
   }
 
   /// Calls `emit(id, bytes)` for each piece of `word`, which is UTF-8 and not empty.
@@ -69,6 +76,11 @@ class Bpe {
   /// Up to this length, looking through every pair is faster than a heap.
   static constexpr std::size_t kShortWord = 64;
 
+  struct Merge {
+    std::uint64_t key;
+    TokenId joined;
+  };
+
   void find_bytes(const std::vector<bool>& reserved) {
     for (std::size_t byte = 0; byte < 0xF5; ++byte) {
       if (byte == 0xC0 || byte == 0xC1) continue;  // UTF-8 has neither these nor those from 0xF5.
@@ -79,23 +91,23 @@ class Bpe {
     }
   }
 
-  void add(std::string_view merge, const std::vector<bool>& reserved, std::string& bytes) {
+  /// `bytes` is scratch memory.
+  [[nodiscard]] Merge parse(std::string_view merge, std::string& bytes) const {
     const std::size_t space = merge.find(' ');
-    bytes.clear();
-    bool valid = space != std::string_view::npos &&
-                 ByteVocabulary::append_bytes(merge.substr(0, space), bytes);
-    const std::size_t cut = bytes.size();
-    valid = valid && ByteVocabulary::append_bytes(merge.substr(space + 1), bytes);
-    if (!valid) fail(ErrorCode::bad_file, "'{}' is not two tokens with a space between", merge);
-    const std::string_view both = bytes;
+    if (bytes.size() < merge.size()) bytes.resize(merge.size());
+    const std::size_t cut = space == std::string_view::npos
+                                ? 0
+                                : ByteVocabulary::decode(merge.substr(0, space), &bytes[0]);
+    const std::size_t rest = ByteVocabulary::decode(merge.substr(space + 1), &bytes[cut]);
+    if (cut == 0 || rest == 0)
+      fail(ErrorCode::bad_file, "'{}' is not two tokens with a space between", merge);
+    const std::string_view both(bytes.data(), cut + rest);
     const TokenId left = tokens_.find(both.substr(0, cut));
     const TokenId right = tokens_.find(both.substr(cut));
     const TokenId joined = tokens_.find(both);
     if (left == kNone || right == kNone || joined == kNone)
       fail(ErrorCode::bad_file, "the vocabulary lacks a part or the result of '{}'", merge);
-    if (reserved[joined]) return;
-    pairs_[probe(key(left, right))] = key(left, right) << kRankBits | merged_.size();
-    merged_.push_back(joined);
+    return {key(left, right), joined};
   }
 
   static std::uint64_t key(TokenId left, TokenId right) {

@@ -3,7 +3,7 @@
 #include <array>
 #include <bit>
 #include <cstdint>
-#include <functional>
+#include <cstring>
 #include <limits>
 #include <string>
 #include <string_view>
@@ -22,31 +22,37 @@ class ByteVocabulary {
   /// A token's id is its index. Of equal tokens the first counts.
   explicit ByteVocabulary(const std::vector<std::string>& vocabulary)
       : slots_(std::bit_ceil(2 * vocabulary.size() + 2), kNone) {
-    starts_.reserve(vocabulary.size() + 1);
+    std::size_t written = 0;
+    for (const std::string& token : vocabulary) written += token.size();
+    if (written > kMaxBytes)
+      fail(ErrorCode::unsupported, "the vocabulary is larger than {} bytes", kMaxBytes);
+    bytes_.resize(written);
+    starts_.resize(vocabulary.size() + 1);
     for (TokenId id = 0; id < vocabulary.size(); ++id) {
       // An added token is written as plain text, and may stand for no bytes.
-      if (!append_bytes(vocabulary[id], bytes_)) bytes_.resize(starts_.back());
-      if (bytes_.size() > kMaxBytes)
-        fail(ErrorCode::unsupported, "the vocabulary is larger than {} bytes", kMaxBytes);
-      starts_.push_back(static_cast<std::uint32_t>(bytes_.size()));
-      if (length(id) == 0) continue;
+      starts_[id + 1] =
+          starts_[id] + static_cast<std::uint32_t>(decode(vocabulary[id], &bytes_[starts_[id]]));
+    }
+    for (TokenId id = 0; id < vocabulary.size(); ++id) {
       TokenId& slot = slots_[probe(bytes(id))];
-      if (slot == kNone) slot = id;
+      if (slot == kNone && length(id) != 0) slot = id;
     }
   }
 
-  /// Appends the bytes that `written` stands for. Returns false if it is not in their alphabet.
-  static bool append_bytes(std::string_view written, std::string& bytes) {
+  /// Writes the bytes that `written` stands for, which are no more than its own, and returns how
+  /// many. Returns 0 if it is not in their alphabet.
+  static std::size_t decode(std::string_view written, char* bytes) {
+    std::size_t count = 0;
     for (std::size_t at = 0; at < written.size(); ++at) {
       std::size_t code = static_cast<unsigned char>(written[at]);
       if (code >= 0x80) {
-        if ((code & 0xE0) != 0xC0 || ++at == written.size()) return false;
+        if ((code & 0xE0) != 0xC0 || ++at == written.size()) return 0;
         code = (code & 0x1F) << 6 | (written[at] & 0x3F);
       }
-      if (code >= kAlphabet.size() || kAlphabet[code] < 0) return false;
-      bytes.push_back(static_cast<char>(kAlphabet[code]));
+      if (code >= kAlphabet.size() || kAlphabet[code] < 0) return 0;
+      bytes[count++] = static_cast<char>(kAlphabet[code]);
     }
-    return true;
+    return count;
   }
 
   /// The id, or kNone.
@@ -73,16 +79,34 @@ class ByteVocabulary {
     return {bytes_.data() + starts_[id], length(id)};
   }
 
+  /// Tokens are short, so this reads four bytes at a time and lets the last read overlap.
+  static std::uint32_t hash(std::string_view text) {
+    std::uint64_t state = text.size();
+    const auto mix = [&](std::uint32_t part) { state = (state ^ part) * 0x9E3779B97F4A7C15U; };
+    const auto mix_four = [&](std::size_t at) {
+      std::uint32_t part = 0;
+      std::memcpy(&part, &text[at], sizeof part);
+      mix(part);
+    };
+    if (text.size() < 4) {
+      for (const char byte : text) mix(static_cast<unsigned char>(byte));
+    } else {
+      for (std::size_t at = 0; at + 4 < text.size(); at += 4) mix_four(at);
+      mix_four(text.size() - 4);
+    }
+    return static_cast<std::uint32_t>(state >> 40);
+  }
+
   /// The slot that holds the token, or the free one where it belongs.
   [[nodiscard]] std::size_t probe(std::string_view wanted) const {
     const std::size_t mask = slots_.size() - 1;
-    std::size_t slot = std::hash<std::string_view>{}(wanted)&mask;
+    std::size_t slot = hash(wanted) & mask;
     while (slots_[slot] != kNone && bytes(slots_[slot]) != wanted) slot = (slot + 1) & mask;
     return slot;
   }
 
   std::string bytes_;
-  std::vector<std::uint32_t> starts_{0};
+  std::vector<std::uint32_t> starts_;
   std::vector<TokenId> slots_;
 };
 
