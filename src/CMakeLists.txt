@@ -32,7 +32,8 @@ add_library(askwell_core STATIC
   support/thread_pool.cpp
   support/version.cpp
   text/speaker_line.cpp
-  text/transcript.cpp)
+  text/transcript.cpp
+  text/wording.cpp)
 add_library(askwell::askwell ALIAS askwell_core)
 set_target_properties(askwell_core PROPERTIES EXPORT_NAME askwell)
 set_source_files_properties(support/version.cpp PROPERTIES

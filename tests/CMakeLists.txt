@@ -43,7 +43,10 @@ askwell_add_test(formats ZLIB::ZLIB)
 askwell_add_test(hosts)
 askwell_add_test(loading)
 askwell_add_test(reader)
+askwell_add_test(reading_files)
+askwell_add_test(reading_metrics)
 askwell_add_test(tokenizer)
+askwell_add_test(transcript)
 
 # What follows runs built programs.
 find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
@@ -57,6 +60,7 @@ function(askwell_add_program_test name)
 endfunction()
 
 askwell_add_program_test(commands)
+askwell_add_program_test(eval_command)
 askwell_add_program_test(faq_commands)
 askwell_add_program_test(pull)
 

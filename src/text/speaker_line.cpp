@@ -4,7 +4,8 @@
 #include <cstddef>
 #include <string>
 
-#include "askwell/text/utf8.hpp"
+#include "askwell/text/characters.hpp"
+#include "text/wording.hpp"
 
 namespace askwell {
 namespace {
@@ -14,6 +15,7 @@ constexpr std::size_t kNone = std::string_view::npos;
 constexpr std::size_t kLongestHead = 160;
 constexpr std::size_t kMostCharacters = 64;
 constexpr std::size_t kMostWords = 4;
+constexpr std::size_t kMostIdeographs = 6;
 constexpr std::string_view kWideColon = "：";
 
 bool is_digit(char byte) { return byte >= '0' && byte <= '9'; }
@@ -82,14 +84,15 @@ bool inspect_name(SpeakerLine& parsed) {
   constexpr std::string_view kJoiners = " and & / de del da di du la le van von der al bin of the ";
   constexpr std::u32string_view kMarks = U" .'’-_&,/@#·・\u00A0\u3000\u200C\u200D";
   const std::string_view name = parsed.name;
-  std::size_t characters = 0;
+  std::size_t seen = 0;
   std::size_t words = 0;
   std::size_t lower_case_words = 0;
+  std::size_t ideographs = 0;
   bool has_letter = false;
   for (std::size_t i = 0, length = 0; i < name.size(); i += length) {
     char32_t character = 0;
     length = peek_character(name.substr(i), character);
-    if (length == 0 || ++characters > kMostCharacters) return false;
+    if (length == 0 || ++seen > kMostCharacters) return false;
     const auto category = properties(character).category;
     const bool letter = category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_LO;
     const bool mark_or_digit = category >= UTF8PROC_CATEGORY_MN && category <= UTF8PROC_CATEGORY_ND;
@@ -97,21 +100,19 @@ bool inspect_name(SpeakerLine& parsed) {
     if (!letter && !mark_or_digit && !emoji && kMarks.find(character) == kNone) return false;
     if (letter && !has_letter) parsed.lower_case = category == UTF8PROC_CATEGORY_LL;
     has_letter = has_letter || letter;
+    if (characters::within(characters::kIdeographs, character)) ++ideographs;
     if (character == ' ' || (i > 0 && name[i - 1] != ' ')) continue;
     if (i > 0 && is_listed(kJoiners, name.substr(i, name.find(' ', i) - i))) continue;
     words = i > 1 && name[i - 2] == ',' ? 1 : words + 1;  // A comma starts another name.
     if (words > kMostWords) return false;
     if (category == UTF8PROC_CATEGORY_LL) ++lower_case_words;
   }
-  parsed.well_formed = lower_case_words == 0 || name.find(' ') == kNone;
+  parsed.well_formed =
+      (lower_case_words == 0 || name.find(' ') == kNone) && ideographs <= kMostIdeographs;
   return has_letter;
 }
 
 }  // namespace
-
-bool is_listed(std::string_view list, std::string_view word) {
-  return !word.empty() && list.find(' ' + std::string(word) + ' ') != kNone;
-}
 
 std::optional<SpeakerLine> parse_speaker_line(std::string_view line) {
   if (find_colon(line.substr(0, kLongestHead)) == kNone) return std::nullopt;
@@ -119,7 +120,7 @@ std::optional<SpeakerLine> parse_speaker_line(std::string_view line) {
   line = without(line, "->* \t");  // Bullets, captions and Markdown's bold.
   const std::size_t stamp = timestamp_length(line.substr(0, kLongestHead));
   parsed.timestamped = stamp != 0;
-  line = without(line.substr(stamp), "-* \t");
+  line = without(line.substr(stamp), "-|* \t");
   const std::size_t colon = find_colon(line.substr(0, kLongestHead));
   if (colon == kNone) return std::nullopt;
   const std::string_view head = line.substr(0, colon);
@@ -131,7 +132,7 @@ std::optional<SpeakerLine> parse_speaker_line(std::string_view line) {
   if (rest.starts_with("** ") || rest == "**") rest.remove_prefix(2);
   if (!wide && !rest.empty() && rest[0] > ' ' && rest[0] <= '~') {
     if (std::string_view("/\\:").find(rest[0]) != kNone) return std::nullopt;  // A URL, or code.
-    parsed.well_formed = false;
+    if (rest[0] < 'A' || rest[0] > 'Z') parsed.well_formed = false;
   }
   parsed.text = without(rest, " \t");
   return parsed;

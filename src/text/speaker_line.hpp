@@ -19,7 +19,4 @@ struct SpeakerLine {
 /// Looks only at the start of the line, which must be trimmed. It need not be UTF-8.
 std::optional<SpeakerLine> parse_speaker_line(std::string_view line);
 
-/// Whether `word` is in `list`, in which every word has a space on both sides.
-bool is_listed(std::string_view list, std::string_view word);
-
 }  // namespace askwell

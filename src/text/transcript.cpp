@@ -1,7 +1,7 @@
 #include "askwell/text/transcript.hpp"
 
 #include <algorithm>
-#include <initializer_list>
+#include <map>
 #include <string>
 #include <unordered_map>
 #include <utility>
@@ -9,41 +9,15 @@
 #include "askwell/text/lines.hpp"
 #include "askwell/text/utf8.hpp"
 #include "text/speaker_line.hpp"
+#include "text/wording.hpp"
 
 namespace askwell {
 namespace {
 
-constexpr std::size_t kNone = std::string_view::npos;
-
-/// What comes before a colon in forms, letters, logs and notes, and is nobody's name.
-constexpr std::string_view kLabels =
-    " q question answer frage antwort pregunta respuesta réponse 问 答 问题 回答"
-    " from to cc bcc subject re fwd sent date time reply-to attachments ps p.s."
-    " title topic agenda attendees participants present absent location venue scene setting"
-    " name address phone tel telephone fax mobile email e-mail web website url link contact hours"
-    " price prices cost size weight colour color age type status version id category tags author"
-    " delivery shipping returns payment parking ingredients method directions serves"
-    " note notes nb warning caution important tip hint example summary description source see"
-    " update edit step part chapter section figure table option item rule day week phase"
-    " background objective methods result results conclusion conclusions problem solution cause"
-    " pros cons action decision todo input output usage default error info debug warn"
-    " monday tuesday wednesday thursday friday saturday sunday weekdays weekends ";
-
-/// Words that people say to each other, and that lists and glossaries lack.
-constexpr std::string_view kPersonalWords =
-    " i me my we us you your hi hello hey yo bye thanks please sorry ok okay sure yeah yep nope"
-    " lol let hola hallo bonjour salut ciao привет Привет 你好 您好 ";
-
-bool ends_with_any(std::string_view text, std::initializer_list<std::string_view> endings) {
-  return std::any_of(endings.begin(), endings.end(),
-                     [&](std::string_view ending) { return text.ends_with(ending); });
-}
-
-bool ends_sentence(std::string_view text) {
-  return ends_with_any(text, {".", "?", "!", "\"", "”", "…", "。", "？", "！", "؟", "।"});
-}
-
-bool is_stage_direction(std::string_view line) {
+bool is_stage_direction(std::string_view line, std::string_view previous) {
+  // One that wraps has no closing bracket yet, and nor has a remark in mid-sentence.
+  if (line.starts_with('(') && line.find(')') == std::string_view::npos)
+    return previous.empty() || ends_sentence(previous);
   return line.starts_with('[') || (line.starts_with('(') && line.ends_with(')')) ||
          (line.starts_with('*') && line.ends_with('*')) ||
          (line.starts_with("（") && line.ends_with("）"));
@@ -60,33 +34,6 @@ void for_each_trimmed_line(std::string_view text, const Visit& visit) {
       visit(trim(line));
     }
   });
-}
-
-enum class Wording { value, sentence, personal };
-
-/// Tells speech from the value of a field by how it starts and ends.
-Wording wording_of(std::string_view text) {
-  constexpr std::size_t kSample = 200;
-  const std::string sample = ascii_lower(text.substr(0, kSample));
-  if (sample.find("://") < sample.find(' ')) return Wording::value;
-  if (ends_with_any(text, {"?", "!", "？", "！", "؟"})) return Wording::personal;
-  std::size_t words = 0;
-  std::size_t numbers = 0;
-  for (std::size_t start = 0, end = 0; start < sample.size(); start = end + 1) {
-    end = std::min(sample.find_first_of(" \t\r\n,!?'", start), sample.size());
-    std::string_view word = std::string_view(sample).substr(start, end - start);
-    if (word.ends_with('.')) word.remove_suffix(1);
-    if (is_listed(kPersonalWords, word)) return Wording::personal;
-    if (word.find_first_of("0123456789") != kNone) {
-      ++numbers;
-    } else if (!word.empty()) {
-      // Chinese and Japanese have no spaces, and about two characters of three bytes to a word.
-      const auto lead = static_cast<unsigned char>(word[0]);
-      words += lead >= 0xE3 && lead <= 0xE9 ? 1 + word.size() / 6 : 1;
-    }
-  }
-  const bool sentence = ends_sentence(text) ? words > numbers : words >= 3 + numbers;
-  return sentence ? Wording::sentence : Wording::value;
 }
 
 /// Divides a text into utterances, and gathers the evidence on whether it is a transcript.
@@ -120,7 +67,7 @@ class Splitter {
   /// "A" is a speaker beside "B", and a label beside "Q".
   [[nodiscard]] bool is_label(std::string_view name) const {
     const std::string word = ascii_lower(name.substr(0, name.find_last_not_of(" 0123456789") + 1));
-    if (word != "a" && word != "r") return is_listed(kLabels, word);
+    if (word != "a" && word != "r") return is_field_name(word);
     return uses_.contains("Q") || uses_.contains("q") || word.size() != name.size();
   }
 
@@ -146,7 +93,7 @@ class Splitter {
       *open = range(line);
       return;
     }
-    const bool direction = is_stage_direction(line);
+    const bool direction = is_stage_direction(line, previous_);
     if (open != nullptr && !previous_.empty() && !direction && !closed_ && !(label && field)) {
       open->end = range(line).end;
     } else {
@@ -167,27 +114,31 @@ class Splitter {
 
   [[nodiscard]] bool is_transcript() const {
     std::size_t turns = 0;
-    std::size_t speech = 0;
-    std::size_t personal = 0;
-    std::size_t spoken_bytes = 0;
+    std::size_t other_bytes = 0;
+    std::map<Wording, std::size_t> wordings;
     for (const auto& [speaker, said] : utterances_) {
-      if (speaker.start == speaker.end) continue;
-      const Wording wording = wording_of(text_.substr(said.start, said.end - said.start));
-      ++turns;
-      speech += wording != Wording::value ? 1 : 0;
-      personal += wording == Wording::personal ? 1 : 0;
-      spoken_bytes += said.end - speaker.start;
+      const std::string_view words = text_.substr(said.start, said.end - said.start);
+      if (speaker.start != speaker.end) {
+        ++turns;
+        ++wordings[wording_of(words)];
+      } else if (!words.starts_with('[') && !words.starts_with('(')) {
+        other_bytes += words.size();
+      }
     }
-    // Turns must make up much of the text, apart from a title and a few words of setting.
+    // Prose that quotes a few turns is still prose, but a title and a setting are allowed for.
     constexpr std::size_t kPreambleBytes = 400;
-    if (turns < 2 || 3 * spoken_bytes + kPreambleBytes < text_.size()) return false;
+    if (turns < 2 || 3 * other_bytes > 2 * text_.size() + kPreambleBytes) return false;
     if (2 * timestamped_ > turns) return turns >= fields_;
+    const std::size_t speech = turns - wordings[Wording::number] - wordings[Wording::value];
     if (2 * recurring_ > turns) return 2 * turns > fields_ && 3 * speech >= turns;
+
     // Where hardly anyone speaks twice, only the wording tells a transcript from a list.
-    constexpr std::size_t kMostStrangers = 4;
     if (2 * speech < turns || paragraphs_ > turns || lines_ > 6 * turns) return false;
-    if (turns <= kMostStrangers && fields_ == 0) return true;
-    return turns > fields_ && 3 * personal >= turns;
+    if (3 * wordings[Wording::personal] >= turns) return turns >= fields_;
+    if (fields_ + wordings[Wording::number] > 0) return false;
+    constexpr std::size_t kShortestGlossary = 5;
+    const bool punctuated = wordings[Wording::phrase] < speech;
+    return turns == 2 || (punctuated && turns < kShortestGlossary);
   }
 
   std::string_view text_;
