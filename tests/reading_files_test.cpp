@@ -149,6 +149,7 @@ TEST_CASE("dialogue predictions are written a line for each, and read back") {
                 R"("unpredicted":["yesno","followup"],"yesno":["x"]})"
                 "\n");
   CHECK(parse_predictions(text, data) == predictions);
+  CHECK(parse_predictions("[" + replaced(text, "\n", ",\n") + "]", data) == predictions);
   CHECK(parse_predictions("\r\n{\"qid\": [1, 9], \"best_span_str\": [\"Rain\", \"\"]}\r\n", data) ==
         Predictions{{}, {}, {}, predictions[3]});
 

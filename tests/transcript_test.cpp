@@ -43,6 +43,7 @@ TEST_CASE("two lines are enough, however the speakers are written") {
            "Ana: Hi.\nBen: Go.",
            "Ana: Hi.\rBen: Go.\r",
            "  Ana :\tHi.\n\n\n  Ben : Go.  ",
+           "Ana\u00A0:\u00A0Hi.\n\u3000[1:02]\u00A0Ben\u202F: Go.",
            "Ana:Hi.\nBen:Go.",
            "**Ana:** Hi.\n**Ben**: Go.",
            "- Ana: Hi.\n>> Ben: Go.",
@@ -84,7 +85,7 @@ TEST_CASE("other text with colons is not a transcript") {
            "10:32:01 INFO: It started.\n10:32:02 ERROR: It stopped.",
            "std::vector is a type.\nstd::string is too.",
            "会议的主要内容如下：预算已经批准。\n下一步的工作安排是：招聘新人。",
-           paragraph + "Ana: Are you in?\nBen: I am.\n\n" + paragraph,
+           fmt::format("{0}Ana: Are you in?\nBen: I am.\n\n{0}", paragraph),
        }) {
     CAPTURE(text);
     CHECK(split(text).empty());
@@ -118,9 +119,9 @@ TEST_CASE("the utterances of any text are in order, and leave out no word") {
           if (valid_utf8_prefix(text) == text.size()) CHECK_NOTHROW(check_utf8(part(text, range)));
         }
       }
-      // A timestamp has these letters.
-      outside = ascii_lower(outside + text.substr(end));
-      CHECK(outside.find_first_of("bcdefghijklnoqrsuvwxy") == std::string::npos);
+      outside += text.substr(end);
+      // Only the letters that a timestamp has may be left.
+      CHECK(ascii_lower(outside).find_first_of("bcdefghijklnoqrsuvwxy") == std::string::npos);
     }
   }
 }

@@ -68,13 +68,13 @@ void split_speaker(std::string_view head, SpeakerLine& parsed) {
     const bool opens = rest.starts_with('(') || rest.starts_with('[') || rest.starts_with("（");
     if ((opens || head[i - 1] == ' ') && timestamp_length(rest) == rest.size()) {
       parsed.timestamped = true;
-      parsed.speaker = trim(head.substr(0, i));
+      parsed.speaker = trim_spaces(head.substr(0, i));
       parsed.name = parsed.name.substr(0, parsed.speaker.size());
       return;
     }
     if (opens && parsed.name == head &&
         (rest.ends_with(')') || rest.ends_with(']') || rest.ends_with("）"))) {
-      parsed.name = trim(head.substr(0, i));
+      parsed.name = trim_spaces(head.substr(0, i));
     }
   }
 }
@@ -114,16 +114,27 @@ bool inspect_name(SpeakerLine& parsed) {
 
 }  // namespace
 
+std::string_view trim_spaces(std::string_view text) {
+  for (std::size_t before = kNone; text.size() != before;) {
+    before = text.size();
+    for (const std::string_view space : {" ", "\t", "\f", "\v", "\u00A0", "\u202F", "\u3000"}) {
+      if (text.starts_with(space)) text.remove_prefix(space.size());
+      if (text.ends_with(space)) text.remove_suffix(space.size());
+    }
+  }
+  return text;
+}
+
 std::optional<SpeakerLine> parse_speaker_line(std::string_view line) {
   if (find_colon(line.substr(0, kLongestHead)) == kNone) return std::nullopt;
   SpeakerLine parsed;
   line = without(line, "->* \t");  // Bullets, captions and Markdown's bold.
   const std::size_t stamp = timestamp_length(line.substr(0, kLongestHead));
   parsed.timestamped = stamp != 0;
-  line = without(line.substr(stamp), "-|* \t");
+  line = trim_spaces(without(trim_spaces(line.substr(stamp)), "-|* \t"));
   const std::size_t colon = find_colon(line.substr(0, kLongestHead));
   if (colon == kNone) return std::nullopt;
-  const std::string_view head = line.substr(0, colon);
+  const std::string_view head = trim_spaces(line.substr(0, colon));
   split_speaker(head.substr(0, head.find_last_not_of("* \t") + 1), parsed);
   if (!inspect_name(parsed)) return std::nullopt;
 
@@ -134,7 +145,7 @@ std::optional<SpeakerLine> parse_speaker_line(std::string_view line) {
     if (std::string_view("/\\:").find(rest[0]) != kNone) return std::nullopt;  // A URL, or code.
     if (rest[0] < 'A' || rest[0] > 'Z') parsed.well_formed = false;
   }
-  parsed.text = without(rest, " \t");
+  parsed.text = trim_spaces(rest);
   return parsed;
 }
 

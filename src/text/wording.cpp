@@ -36,7 +36,10 @@ bool is_field_name(std::string_view word) { return is_listed(kFieldNames, word);
 
 Wording wording_of(std::string_view text) {
   constexpr std::size_t kSample = 200;
-  const std::string sample = ascii_lower(text.substr(0, kSample));
+  constexpr std::string_view kNoBreakSpace = "\u00A0";
+  std::string sample = ascii_lower(text.substr(0, kSample));
+  for (std::size_t at = 0; (at = sample.find(kNoBreakSpace, at)) != std::string::npos;)
+    sample.replace(at, kNoBreakSpace.size(), " ");
   if (sample.find("://") < sample.find(' ')) return Wording::value;
   if (ends_with_any(text, {"?", "!", "？", "！", "؟"})) return Wording::personal;
   std::size_t words = 0;

@@ -141,14 +141,20 @@ void write_predictions(const std::filesystem::path& path, const ReadingSet& data
 
 Predictions parse_predictions(std::string_view text, const ReadingSet& data, const Limits& limits) {
   Collector collector(data);
-  if (data.format == ReadingFormat::quac) {
+  if (data.format != ReadingFormat::quac) {
+    read_texts(parse_json(text, limits), collector);
+  } else if (trim(text).starts_with('[')) {
+    const Json dialogues = parse_json(text, limits);
+    for (std::size_t i = 0; i < dialogues.size(); ++i) {
+      with_place([&] { return fmt::format("dialogue {}", i + 1); },
+                 [&] { read_dialogue(dialogues[i], collector); });
+    }
+  } else {
     for_each_line(text, [&](std::string_view line, std::size_t number) {
       if (trim(line).empty()) return;
       with_place([&] { return fmt::format("line {}", number); },
                  [&] { read_dialogue(parse_json(line, limits), collector); });
     });
-  } else {
-    read_texts(parse_json(text, limits), collector);
   }
   return std::move(collector).finish();
 }
