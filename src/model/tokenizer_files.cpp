@@ -166,7 +166,7 @@ class TokenizerBuilder {
     for (const AddedToken& added : spec_.added) {
       if (!stripping_.contains(added.id)) continue;
       fail(ErrorCode::unsupported,
-           "the added token '{}' has \"lstrip\" or \"rstrip\", which is not supported with BPE",
+           R"(the added token '{}' has "lstrip" or "rstrip", which is not supported with BPE)",
            spec_.vocabulary[added.id]);
     }
   }
