@@ -5,6 +5,7 @@ project(askwell VERSION 0.1.0 LANGUAGES C CXX
 option(ASKWELL_BUILD_CLI "Build the askwell program" ${PROJECT_IS_TOP_LEVEL})
 option(ASKWELL_BUILD_EXAMPLES "Build the examples" OFF)
 option(ASKWELL_BUILD_TESTS "Build the tests, and the examples that they run" OFF)
+option(ASKWELL_WITH_TORCH "Build the module that training needs, if libtorch is found" ON)
 option(ASKWELL_KERNELS_ONLY "Build only the kernels and their tests, for cross-compiling" OFF)
 option(ASKWELL_WARNINGS_AS_ERRORS "Fail on a compiler warning" OFF)
 

@@ -1,12 +1,14 @@
-add_library(askwell_c SHARED common.cpp embedder.cpp faq.cpp faq_model.cpp model.cpp reader.cpp)
+add_library(askwell_c SHARED 
+  common.cpp conversation.cpp embedder.cpp faq.cpp faq_model.cpp model.cpp reader.cpp training.cpp)
 add_library(askwell::c ALIAS askwell_c)
 set_target_properties(askwell_c PROPERTIES
   OUTPUT_NAME askwell
+  INSTALL_RPATH $ORIGIN
   EXPORT_NAME c
   VERSION ${PROJECT_VERSION}
   SOVERSION ${PROJECT_VERSION_MAJOR}
   LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/askwell.map)
 target_include_directories(askwell_c PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>
                                             $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-target_link_libraries(askwell_c PRIVATE askwell_formats)
+target_link_libraries(askwell_c PRIVATE askwell_formats askwell_train)
 target_link_options(askwell_c PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/askwell.map)

@@ -18,6 +18,8 @@
 #include <stdint.h>
 
 #define ASKWELL_VERSION "0.1.0"
+/* The model name of the default reader. */
+#define ASKWELL_DEFAULT_READER "askwell:reader"
 
 #ifdef __GNUC__
 #define ASKWELL_API __attribute__((visibility("default")))
@@ -71,6 +73,12 @@ ASKWELL_API askwell_status askwell_cancellation_create(askwell_cancellation** ca
 ASKWELL_API void askwell_cancellation_cancel(askwell_cancellation* cancellation);
 ASKWELL_API void askwell_cancellation_free(askwell_cancellation* cancellation);
 
+/* Called on the caller's thread. It must return normally. */
+typedef void (*askwell_progress)(void* context, const char* stage, size_t done, size_t total);
+
+/* Where training runs. The default is CUDA if it is present. */
+enum { ASKWELL_DEVICE_AUTO = 0, ASKWELL_DEVICE_CPU = 1, ASKWELL_DEVICE_CUDA = 2 };
+
 /* The static name of a kernel that this CPU runs, fastest first. Null past the last. */
 ASKWELL_API const char* askwell_kernel_name(size_t index);
 
@@ -102,6 +110,7 @@ typedef struct askwell_model_info {
   size_t max_tokens;
   int32_t precision;
   int32_t has_span_head;
+  int32_t reads_history; /* If 0, each question of a conversation stands alone. */
 } askwell_model_info;
 
 /* `name` is a folder, or a Hugging Face name that `askwell pull` or another client has put in the
@@ -161,6 +170,18 @@ enum {
   ASKWELL_NO_ANSWER_MARKER = 3     /* QuAC models. */
 };
 
+enum {
+  ASKWELL_PASSAGE_AUTO = 0, /* A transcript if its lines are `Name: text`. */
+  ASKWELL_PASSAGE_TEXT = 1,
+  ASKWELL_PASSAGE_TRANSCRIPT = 2
+};
+
+/* Both are 0 from a model without that head. */
+enum { ASKWELL_YES = 1, ASKWELL_NO = 2, ASKWELL_NEITHER = 3 };
+enum { ASKWELL_FOLLOW_UP = 1, ASKWELL_MAYBE_FOLLOW_UP = 2, ASKWELL_DONT_FOLLOW_UP = 3 };
+
+#define ASKWELL_NO_UTTERANCE ((size_t)-1)
+
 typedef struct askwell_reader_options {
   size_t size;
   size_t threads;             /* Default: the cores that the process may use. */
@@ -169,13 +190,15 @@ typedef struct askwell_reader_options {
   size_t window;              /* Tokens in one model input. Default: 384. */
   size_t step;                /* Tokens between windows. Default: an overlap of 128. */
   size_t max_question_tokens; /* Default: 64. */
-  size_t max_answer_tokens;   /* Default: 30, or 64 with the marker. */
+  size_t max_answer_tokens;   /* Default: the model's, else 30, or 64 with the marker. */
   size_t max_passage_bytes;   /* Default: 16 MiB. */
   size_t max_question_bytes;  /* Default: 64 KiB. */
   size_t max_file_bytes;      /* Default: 4 GiB. */
   size_t max_nesting;         /* Default: 128. */
   float threshold;            /* The score that an answer needs. Default: 0.5. Negative: none. */
   int32_t no_answer;
+  int32_t passage_format;
+  int32_t use_cuda; /* Nonzero: run on a GPU through libtorch, for large batches. */
 } askwell_reader_options;
 
 /* Its layout is fixed. */
@@ -188,13 +211,16 @@ typedef struct askwell_span {
   askwell_text text; /* A copy of bytes [start, end) of the passage. */
   size_t start;
   size_t end;
-  float score; /* From 0 to 1, comparable across passages. */
+  float score;      /* From 0 to 1, comparable across passages. */
+  size_t utterance; /* From 0 in a transcript, else ASKWELL_NO_UTTERANCE. */
 } askwell_span;
 
 typedef struct askwell_answer {
   const askwell_span* span; /* Null if the passage holds no answer. */
   size_t candidate_count;   /* At least 1, answer or not. */
   int32_t question_shortened;
+  int32_t affirmation;
+  int32_t continuation;
 } askwell_answer;
 
 ASKWELL_API askwell_status askwell_reader_create(const askwell_model* model,
@@ -221,7 +247,44 @@ ASKWELL_API const askwell_span* askwell_answers_candidate(const askwell_answers*
                                                           size_t index, size_t rank);
 ASKWELL_API void askwell_answers_free(askwell_answers* answers);
 
-/* The caller sets `size`. Scores are percentages. */
+/* ---- Reading: conversations ---- */
+
+/* The turns so far. One thread uses it at a time, with any reader. */
+typedef struct askwell_conversation askwell_conversation;
+
+typedef struct askwell_turn {
+  askwell_text question;
+  askwell_text answer; /* Empty if there was none. */
+  size_t start;        /* The byte of the passage that the answer starts at. */
+} askwell_turn;
+
+ASKWELL_API askwell_status askwell_conversation_create(askwell_conversation** conversation,
+                                                       askwell_error** error);
+/* Answers in the light of the earlier turns, and adds this one. A failed call adds nothing. */
+ASKWELL_API askwell_status askwell_conversation_ask(
+    askwell_conversation* conversation, askwell_reader* reader, const char* question,
+    size_t question_length, const char* passage, size_t passage_length,
+    const askwell_cancellation* cancellation, askwell_answers** answers, askwell_error** error);
+/* Adds a turn that was answered elsewhere, such as by a person. */
+ASKWELL_API askwell_status askwell_conversation_add(askwell_conversation* conversation,
+                                                    const char* question, size_t question_length,
+                                                    const char* answer, size_t answer_length,
+                                                    size_t start, askwell_error** error);
+ASKWELL_API size_t askwell_conversation_count(const askwell_conversation* conversation);
+/* What these two give lasts until the next call on the conversation. Null past the last turn. */
+ASKWELL_API const askwell_turn* askwell_conversation_get(askwell_conversation* conversation,
+                                                         size_t index);
+ASKWELL_API askwell_status askwell_conversation_save(askwell_conversation* conversation,
+                                                     askwell_text* saved, askwell_error** error);
+ASKWELL_API askwell_status askwell_conversation_restore(const char* saved, size_t length,
+                                                        askwell_conversation** conversation,
+                                                        askwell_error** error);
+ASKWELL_API void askwell_conversation_reset(askwell_conversation* conversation);
+ASKWELL_API void askwell_conversation_free(askwell_conversation* conversation);
+
+/* ---- Reading: evaluation ---- */
+
+/* The caller sets `size`. Scores are percentages, and 0 where the data's format has no such one. */
 typedef struct askwell_reading_scores {
   size_t size;
   size_t questions;
@@ -230,14 +293,93 @@ typedef struct askwell_reading_scores {
   size_t unanswerable_questions;
   double answerable_f1;
   double unanswerable_f1;
+  double unfiltered_f1; /* This and the next eight: QuAC and DoQA. */
+  double heq_q;
+  double heq_d;
+  double yes_no_accuracy;
+  double yes_no_macro_f1;
+  double follow_up_accuracy;
+  double follow_up_macro_f1;
+  double no_answer_precision;
+  double no_answer_recall;
+  double utterance_match; /* FriendsQA. */
 } askwell_reading_scores;
 
-/* Scores the reader on a SQuAD 1.1 or 2.0 file, plain or gzipped. */
+enum { ASKWELL_HISTORY_OWN = 0, ASKWELL_HISTORY_GOLD = 1, ASKWELL_HISTORY_NONE = 2 };
+
+typedef struct askwell_evaluate_options {
+  size_t size;
+  askwell_text predictions; /* A file to write the answers to. */
+  askwell_text score;       /* A file of answers to score. The reader may then be null. */
+  askwell_progress progress;
+  void* progress_context;
+  int32_t history;
+  int32_t reserved; /* Zero. It keeps later fields out of padding. */
+} askwell_evaluate_options;
+
+/* Both score the reader on a SQuAD, QuAC, DoQA or FriendsQA file, plain or gzipped. */
 ASKWELL_API askwell_status askwell_reader_evaluate(askwell_reader* reader, const char* path,
                                                    size_t path_length,
                                                    const askwell_cancellation* cancellation,
                                                    askwell_reading_scores* scores,
                                                    askwell_error** error);
+ASKWELL_API askwell_status askwell_reader_evaluate_with(askwell_reader* reader, const char* path,
+                                                        size_t path_length,
+                                                        const askwell_evaluate_options* options,
+                                                        const askwell_cancellation* cancellation,
+                                                        askwell_reading_scores* scores,
+                                                        askwell_error** error);
+
+/* ---- Reading: training ---- */
+
+/* docs/training.md gives the defaults. */
+typedef struct askwell_train_options {
+  size_t size;
+  askwell_text model;      /* To start from. Default: ASKWELL_DEFAULT_READER. */
+  const askwell_text* dev; /* Files that choose the best model. Default: part of the data. */
+  size_t dev_count;
+  const double* weights; /* Null, or for each data file what its epochs are multiplied by. */
+  double epochs;
+  double learning_rate;
+  double dropout;  /* Negative: none. */
+  double hold_out; /* Negative: none. */
+  size_t rank;
+  size_t batch;
+  size_t checks;
+  uint64_t seed;
+  int32_t full;      /* Nonzero: tune every weight, not an adapter. */
+  int32_t precision; /* Of an adapter's frozen layers. */
+  int32_t device;
+  int32_t overwrite; /* Nonzero: replace what another run left in the folder. */
+  size_t threads;
+  askwell_text kernel;
+  double checkpoint_seconds;
+  askwell_progress progress;
+  void* progress_context;
+  size_t max_passage_bytes;
+  size_t max_question_bytes;
+  size_t max_file_bytes;
+  size_t max_nesting;
+} askwell_train_options;
+
+/* The caller sets `size`. */
+typedef struct askwell_train_report {
+  size_t size;
+  size_t steps;
+  size_t best_step;
+  size_t resumed_from;
+  size_t tokens;
+  size_t skipped; /* Questions whose passage does not hold their answer's text. */
+  double dev_f1;
+} askwell_train_report;
+
+/* Trains a reader on SQuAD, QuAC, DoQA or FriendsQA files, and leaves the best model in the folder
+ * `out`. After a kill or a cancellation, the same call goes on from the last checkpoint. It loads
+ * libtorch, or fails with ASKWELL_UNSUPPORTED. `report` may be null. */
+ASKWELL_API askwell_status askwell_train(const askwell_text* paths, size_t count, const char* out,
+                                         size_t out_length, const askwell_train_options* options,
+                                         const askwell_cancellation* cancellation,
+                                         askwell_train_report* report, askwell_error** error);
 
 /* ---- Embedding: vectors for texts ---- */
 
@@ -328,9 +470,6 @@ enum {
   ASKWELL_CLASSIFIER_LFDA = 3
 };
 
-/* Called on the caller's thread. It must return normally. */
-typedef void (*askwell_progress)(void* context, const char* stage, size_t done, size_t total);
-
 /* An update keeps its model's recipe, and reads only the fields before `encoder`. */
 typedef struct askwell_faq_train_options {
   size_t size;
@@ -353,6 +492,10 @@ typedef struct askwell_faq_train_options {
   float dropout; /* Negative: none. */
   float cost;
   double shrinkage;
+  int32_t tune; /* Nonzero: tune the encoder too, which loads libtorch. */
+  int32_t device;
+  size_t tune_steps;
+  double tune_learning_rate;
 } askwell_faq_train_options;
 
 /* Its layout is fixed. */

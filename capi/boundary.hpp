@@ -11,6 +11,7 @@
 
 #include "askwell.h"
 #include "askwell/model/encoder.hpp"
+#include "askwell/support/progress.hpp"
 
 struct askwell_cancellation : askwell::Cancellation {};
 
@@ -132,6 +133,15 @@ inline std::optional<float> zero_if_negative(double given) {
 template <class T>
 const T* item(const std::vector<T>& items, std::size_t index) {
   return index < items.size() ? &items[index] : nullptr;
+}
+
+template <class Options>
+Progress progress(const Options& options) {
+  if (options.progress == nullptr) return {};
+  return [report = options.progress, context = options.progress_context](
+             std::string_view stage, size_t done, size_t total) {
+    report(context, std::string(stage).c_str(), done, total);
+  };
 }
 
 template <class Options>

@@ -1,5 +1,5 @@
 #include "askwell/faq/changes.hpp"
-#include "askwell/faq/training.hpp"
+#include "askwell/train/faq_tuning.hpp"
 #include "faq_handles.hpp"
 
 using namespace askwell;
@@ -31,15 +31,10 @@ EncoderSource encoder_source(const askwell_model* encoder) {
 
 FaqResources resources(const askwell_faq_train_options& given,
                        const askwell_cancellation* cancellation) {
-  FaqResources chosen{encoder_source(given.encoder), session_options(given), {}, {}, cancellation};
+  FaqResources chosen{
+      encoder_source(given.encoder), session_options(given), {}, progress(given), cancellation};
   set_if_given(chosen.limits.max_question_bytes, given.max_question_bytes);
   set_if_given(chosen.limits.max_faq_entries, given.max_faq_entries);
-  if (given.progress != nullptr) {
-    chosen.progress = [report = given.progress, context = given.progress_context](
-                          std::string_view stage, size_t done, size_t total) {
-      report(context, std::string(stage).c_str(), done, total);
-    };
-  }
   return chosen;
 }
 
@@ -150,8 +145,12 @@ askwell_status askwell_faq_model_train(const askwell_faq_data* data,
                                        askwell_faq_model** model, askwell_error** error) {
   return create(model, error, [&] {
     const askwell_faq_train_options given = read_options(options);
-    return askwell_faq_model(
-        train_faq(require(data, "data").data, recipe(given), resources(given, cancellation)));
+    const FaqData& entries = require(data, "data").data;
+    if (given.tune == 0)
+      return askwell_faq_model(train_faq(entries, recipe(given), resources(given, cancellation)));
+    return askwell_faq_model(train_tuned_faq(
+        entries, recipe(given), resources(given, cancellation),
+        {given.tune_steps, given.tune_learning_rate, to_enum(given.device, kDeviceNames)}));
   });
 }
 

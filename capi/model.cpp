@@ -1,5 +1,3 @@
-#include <cstddef>
-
 #include "boundary.hpp"
 
 using namespace askwell;
@@ -10,11 +8,8 @@ struct askwell_tokenizer {
 };
 
 struct askwell_tokens {
-  std::vector<Token> tokens;
+  std::vector<askwell_token> tokens;
 };
-static_assert(sizeof(Token) == sizeof(askwell_token) &&
-              offsetof(Token, begin) == offsetof(askwell_token, start) &&
-              offsetof(Token, end) == offsetof(askwell_token, end));
 
 namespace {
 
@@ -27,7 +22,7 @@ askwell_model load(const ModelFiles& files, const askwell_model_options* given) 
   return {model,
           {to_c(kArchitectureNames[config.architecture]), config.layers, config.hidden,
            model->tokenizer().size(), config.max_tokens, options.precision,
-           model->has_span_head() ? 1 : 0}};
+           model->has_span_head() ? 1 : 0, model->config().reader.marks.empty() ? 0 : 1}};
 }
 
 }  // namespace
@@ -79,8 +74,13 @@ askwell_status askwell_tokenizer_encode(const askwell_tokenizer* tokenizer, cons
                                         size_t length, askwell_tokens** tokens,
                                         askwell_error** error) {
   return create(tokens, error, [&] {
-    return askwell_tokens{
-        require(tokenizer, "tokenizer").tokenizer->encode(view({text, length}, "text"))};
+    const std::vector<Token> found =
+        require(tokenizer, "tokenizer").tokenizer->encode(view({text, length}, "text"));
+    askwell_tokens result{std::vector<askwell_token>(found.size())};
+    std::ranges::transform(found, result.tokens.begin(), [](const Token& token) {
+      return askwell_token{token.id, token.begin, token.end};
+    });
+    return result;
   });
 }
 
@@ -98,8 +98,7 @@ size_t askwell_tokens_count(const askwell_tokens* tokens) {
 }
 
 const askwell_token* askwell_tokens_data(const askwell_tokens* tokens) {
-  return tokens != nullptr ? reinterpret_cast<const askwell_token*>(tokens->tokens.data())
-                           : nullptr;
+  return tokens != nullptr ? tokens->tokens.data() : nullptr;
 }
 
 void askwell_tokens_free(askwell_tokens* tokens) { delete tokens; }

@@ -1,30 +1,63 @@
 #include "askwell/eval/reading.hpp"
-#include "askwell/formats/squad.hpp"
-#include "boundary.hpp"
+#include "askwell/formats/prediction_files.hpp"
+#include "askwell/formats/reading_files.hpp"
+#include "askwell/train/device.hpp"
+#include "reader_handles.hpp"
 
 using namespace askwell;
 using namespace askwell::capi;
 
-struct askwell_reader {
-  Reader reader;
-};
+namespace {
 
-struct askwell_answers {
-  explicit askwell_answers(std::vector<Answer> found) : owned(std::move(found)) {
-    spans.reserve(owned.size());
-    for (const Answer& answer : owned) {
-      std::vector<askwell_span>& candidates = spans.emplace_back();
-      for (const Span& span : answer.candidates)
-        candidates.push_back({to_c(span.text), span.start, span.end, span.score});
-      answers.push_back({answer.found ? candidates.data() : nullptr, candidates.size(),
-                         answer.question_shortened ? 1 : 0});
-    }
+/// The C constants keep 0 for a model without the head.
+template <class Act>
+int32_t from_one(const std::optional<Act>& act) {
+  return act ? static_cast<int32_t>(*act) + 1 : 0;
+}
+
+askwell_reading_scores to_c_scores(const ReadingReport& report, const ReadingSet& data) {
+  askwell_reading_scores scores{};
+  scores.questions = data.questions.size();
+  scores.exact_match = report.all.exact_match();
+  scores.f1 = report.all.f1();
+  scores.unanswerable_questions = report.unanswerable.questions();
+  scores.answerable_f1 = report.answerable.f1();
+  scores.unanswerable_f1 = report.unanswerable.f1();
+  if (const auto& dialogues = report.dialogues) {
+    scores.f1 = dialogues->f1.percent();
+    scores.unfiltered_f1 = dialogues->unfiltered_f1.percent();
+    scores.heq_q = dialogues->heq_q.percent();
+    scores.heq_d = dialogues->heq_d.percent();
+    scores.yes_no_accuracy = dialogues->yes_no.accuracy();
+    scores.yes_no_macro_f1 = dialogues->yes_no.macro_f1();
+    scores.follow_up_accuracy = dialogues->follow_up.accuracy();
+    scores.follow_up_macro_f1 = dialogues->follow_up.macro_f1();
+    scores.no_answer_precision = dialogues->no_answer_precision.percent();
+    scores.no_answer_recall = dialogues->no_answer_recall.percent();
   }
+  if (const auto& transcripts = report.transcripts) {
+    scores.exact_match = transcripts->all.spans.exact_match();
+    scores.f1 = transcripts->all.spans.f1();
+    scores.utterance_match = transcripts->all.utterance_match.percent();
+  }
+  return scores;
+}
 
-  std::vector<Answer> owned;
-  std::vector<std::vector<askwell_span>> spans;
-  std::vector<askwell_answer> answers;
-};
+}  // namespace
+
+askwell_answers::askwell_answers(std::vector<Answer> found) : owned(std::move(found)) {
+  spans.reserve(owned.size());
+  for (const Answer& answer : owned) {
+    std::vector<askwell_span>& candidates = spans.emplace_back();
+    for (const Span& span : answer.candidates) {
+      candidates.push_back({to_c(span.text), span.start, span.end, span.score,
+                            span.utterance.value_or(ASKWELL_NO_UTTERANCE)});
+    }
+    answers.push_back({answer.found ? candidates.data() : nullptr, candidates.size(),
+                       answer.question_shortened ? 1 : 0, from_one(answer.affirmation),
+                       from_one(answer.continuation)});
+  }
+}
 
 askwell_status askwell_reader_create(const askwell_model* model,
                                      const askwell_reader_options* options, askwell_reader** reader,
@@ -43,7 +76,11 @@ askwell_status askwell_reader_create(const askwell_model* model,
     set_if_given(chosen.limits.max_nesting, given.max_nesting);
     chosen.threshold = zero_if_negative(given.threshold).value_or(chosen.threshold);
     if (given.no_answer != 0) chosen.no_answer = to_enum(given.no_answer, kNoAnswerNames, 1);
-    return askwell_reader{Reader(require(model, "model").model, chosen)};
+    chosen.format = to_enum(given.passage_format, kPassageFormatNames);
+    Reader session(require(model, "model").model, chosen);
+    if (given.use_cuda != 0)
+      session.encoder().offload(make_accelerator(model->model->files(), Device::cuda));
+    return askwell_reader{std::move(session)};
   });
 }
 
@@ -87,14 +124,28 @@ void askwell_answers_free(askwell_answers* answers) { delete answers; }
 askwell_status askwell_reader_evaluate(askwell_reader* reader, const char* path, size_t path_length,
                                        const askwell_cancellation* cancellation,
                                        askwell_reading_scores* scores, askwell_error** error) {
+  return askwell_reader_evaluate_with(reader, path, path_length, nullptr, cancellation, scores,
+                                      error);
+}
+
+askwell_status askwell_reader_evaluate_with(askwell_reader* reader, const char* path,
+                                            size_t path_length,
+                                            const askwell_evaluate_options* options,
+                                            const askwell_cancellation* cancellation,
+                                            askwell_reading_scores* scores, askwell_error** error) {
   return guard(error, [&] {
-    Reader& session = require(reader, "reader").reader;
+    const askwell_evaluate_options given = read_options(options);
     check_struct_size(require(scores, "scores").size);
-    const ReadingSet data =
-        read_squad(capi::path({path, path_length}, "path"), {.limits = session.options().limits});
-    const ReadingReport report = evaluate(session, data, {}, cancellation);
-    write_sized({0, report.all.questions(), report.all.exact_match(), report.all.f1(),
-                 report.unanswerable.questions(), report.answerable.f1(), report.unanswerable.f1()},
-                *scores);
+    const ReadOptions input{.limits =
+                                reader != nullptr ? reader->reader.options().limits : Limits()};
+    const ReadingSet data = read_reading_set(capi::path({path, path_length}, "path"), input);
+    const Predictions predictions =
+        given.score.length != 0 ? read_predictions(capi::path(given.score, "score"), data, input)
+                                : to_predictions(answer_all(require(reader, "reader").reader, data,
+                                                            to_enum(given.history, kHistoryNames),
+                                                            progress(given), cancellation));
+    if (given.predictions.length != 0)
+      write_predictions(capi::path(given.predictions, "predictions"), data, predictions);
+    write_sized(to_c_scores(score_predictions(data, predictions), data), *scores);
   });
 }

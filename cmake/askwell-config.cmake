@@ -1,5 +1,5 @@
 # Components: c (askwell::c, which needs nothing else to compile against) and
-# cpp (askwell::askwell and askwell::formats). Naming none gives both.
+# cpp (askwell::askwell, askwell::formats and askwell::train). Naming none gives both.
 include("${CMAKE_CURRENT_LIST_DIR}/askwell-c-targets.cmake")
 set(askwell_c_FOUND TRUE)
 

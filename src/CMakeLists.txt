@@ -13,12 +13,14 @@ add_library(askwell_core STATIC
   faq/training.cpp
   faq/validation.cpp
   faq/vector_space.cpp
+  model/adapter.cpp
   model/checkpoint.cpp
   model/config.cpp
   model/hub.cpp
   model/model.cpp
   model/model_files.cpp
   model/pack.cpp
+  model/reader_files.cpp
   model/safetensors.cpp
   model/sentence_modules.cpp
   model/token_tables.cpp
@@ -52,3 +54,4 @@ target_include_directories(askwell_private INTERFACE ${CMAKE_CURRENT_SOURCE_DIR}
 target_link_libraries(askwell_private INTERFACE nlohmann_json::nlohmann_json)
 
 add_subdirectory(formats)
+add_subdirectory(train)

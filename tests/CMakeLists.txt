@@ -33,20 +33,28 @@ function(askwell_add_test name)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT ASKWELL_CACHE=${CMAKE_CURRENT_BINARY_DIR}/cache)
 endfunction()
 
+askwell_add_test(adapter)
 askwell_add_test(bpe)
 askwell_add_test(capi askwell_c)
+askwell_add_test(conversation askwell_c)
 askwell_add_test(encoder)
 askwell_add_test(faq)
 askwell_add_test(faq_capi askwell_c)
 askwell_add_test(faq_import PkgConfig::askwell_zip)
 askwell_add_test(formats ZLIB::ZLIB)
 askwell_add_test(hosts)
+askwell_add_test(lessons askwell_train)
 askwell_add_test(loading)
 askwell_add_test(reader)
 askwell_add_test(reading_files)
 askwell_add_test(reading_metrics)
 askwell_add_test(tokenizer)
 askwell_add_test(transcript)
+
+if(TARGET askwell_torch)
+  askwell_add_test(network askwell_train)
+  askwell_add_test(training askwell_train askwell_c)
+endif()
 
 # What follows runs built programs.
 find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
@@ -59,10 +67,14 @@ function(askwell_add_program_test name)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT ASKWELL_BUILD=${PROJECT_BINARY_DIR})
 endfunction()
 
+askwell_add_program_test(chat_command)
 askwell_add_program_test(commands)
 askwell_add_program_test(eval_command)
 askwell_add_program_test(faq_commands)
 askwell_add_program_test(pull)
+if(TARGET askwell_torch)
+  askwell_add_program_test(train_command)
+endif()
 
 # Under a sanitizer, real models are too slow, the allocator is not ours to replace, and an
 # installed copy cannot be linked.

@@ -13,7 +13,11 @@ add_executable(askwell_cli
   main.cpp
   model_commands.cpp
   output.cpp
-  reader_commands.cpp)
-set_target_properties(askwell_cli PROPERTIES OUTPUT_NAME askwell)
-target_link_libraries(askwell_cli PRIVATE askwell_formats askwell_private CLI11::CLI11 CURL::libcurl
+  reader_commands.cpp
+  train_command.cpp)
+# The run path leads to the libtorch module.
+cmake_path(RELATIVE_PATH CMAKE_INSTALL_FULL_LIBDIR BASE_DIRECTORY ${CMAKE_INSTALL_FULL_BINDIR}
+           OUTPUT_VARIABLE bin_to_lib)
+set_target_properties(askwell_cli PROPERTIES OUTPUT_NAME askwell INSTALL_RPATH $ORIGIN/${bin_to_lib})
+target_link_libraries(askwell_cli PRIVATE askwell_formats askwell_train askwell_private CLI11::CLI11 CURL::libcurl
                                           OpenSSL::Crypto)

@@ -51,6 +51,7 @@ class Parser {
     app_.set_version_flag("--version", version());
     app_.require_subcommand(1);
     add_reader_commands();
+    add_train_command();
     add_faq_commands();
     add_model_commands();
   }
@@ -102,6 +103,10 @@ class Parser {
     command.add_option_function<std::string>(
         name, [this](const std::string& text) { arguments_.text = text; },
         "Default: one a line from standard input");
+    add_jsonl(command);
+  }
+
+  void add_jsonl(CLI::App& command) {
     command.add_flag("--jsonl", arguments_.jsonl, R"(Each input line is {"text": ...})");
   }
 
@@ -120,16 +125,31 @@ class Parser {
         ->check(count());
     command.add_option("--max-question-tokens", reader.max_question_tokens, "Default: 64")
         ->check(count());
-    command.add_option("--max-answer-tokens", reader.max_answer_tokens, "Default: 30")
+    command
+        .add_option("--max-answer-tokens", reader.max_answer_tokens, "Default: the model's, or 30")
         ->check(count());
+  }
+
+  void add_passage(CLI::App& command) {
+    command
+        .add_option("--passage", arguments_.passage, "A text, a transcript or a FriendsQA scene")
+        ->required();
+    add_choice(command, "--passage-format", kPassageFormatNames, arguments_.reader.format,
+               "Default: auto");
+    command.add_option("--top", arguments_.reader.top, "The candidates to show")->check(count());
+    add_reading(command);
   }
 
   void add_reader_commands() {
     CLI::App& asking = add_command(app_, "ask", "Answer a question from a passage", ask);
-    asking.add_option("--passage", arguments_.passage, "A text file")->required();
     add_text(asking, "QUESTION");
-    asking.add_option("--top", arguments_.reader.top, "The candidates to show")->check(count());
-    add_reading(asking);
+    add_passage(asking);
+
+    CLI::App& talking = add_command(app_, "chat", "Hold a conversation about a passage", chat);
+    add_jsonl(talking);
+    talking.add_option("--conversation", arguments_.conversation,
+                       "Go on from this file, and keep it up to date");
+    add_passage(talking);
 
     CLI::App& scoring =
         add_command(app_, "eval", "Score a reader on SQuAD, QuAC, DoQA or FriendsQA", eval);
@@ -139,7 +159,55 @@ class Parser {
     scoring.add_option("--predictions", arguments_.predictions, "Write the answers to this file");
     scoring.add_option("--score", arguments_.score, "Score this predictions file, with no model")
         ->excludes("--history", "--predictions");
+    add_device(scoring, arguments_.device);
     add_reading(scoring);
+  }
+
+  static void add_device(CLI::App& command, Device& device) {
+    add_choice(command, "--device", kDeviceNames, device, "Default: CUDA if present");
+  }
+
+  void add_train_command() {
+    TrainArguments& training = arguments_.training;
+    TrainingRecipe& recipe = training.recipe;
+    CLI::App& command = add_command(app_, "train", "Train a reader on labelled questions", train);
+    command.add_option("DATA", training.data, "SQuAD, QuAC, DoQA or FriendsQA files")->required();
+    command.add_option("--out", training.out, "The folder to write, or to resume in")->required();
+    add_model(command, kDefaultReader);
+    command.add_option("--dev", training.dev, "Chooses the best model; may be repeated")
+        ->allow_extra_args(false);
+    command.add_flag("--overwrite", training.overwrite, "Replace another run in the folder");
+    add_device(command, arguments_.device);
+    command.add_option("--checkpoint-seconds", training.checkpoint_seconds)
+        ->check(CLI::NonNegativeNumber.description(""))
+        ->capture_default_str();
+
+    command.option_defaults()->group("Recipe");
+    CLI::Option* full =
+        command.add_flag("--full", recipe.full, "Tune every weight, not an adapter");
+    command.add_option("--rank", recipe.rank, "Of the adapter. Default: the model's own, or 32")
+        ->check(count(1024))
+        ->excludes(full);
+    const CLI::Validator positive = CLI::PositiveNumber.description("");
+    command.add_option("--epochs", recipe.epochs, "Default: 2, more for a small set")
+        ->check(positive);
+    command.add_option("--weights", recipe.weights, "Multiply each DATA's epochs; with commas")
+        ->delimiter(',')
+        ->allow_extra_args(false);
+    command
+        .add_option("--learning-rate", recipe.learning_rate, "Default: 5e-4, or 3e-5 with --full")
+        ->check(positive);
+    command.add_option("--batch", recipe.batch, "Windows in a step")
+        ->check(count())
+        ->capture_default_str();
+    command.add_option("--dropout", recipe.dropout)->capture_default_str();
+    command.add_option_function<double>(
+        "--hold-out", [&recipe](double share) { recipe.hold_out = share; },
+        "The share of each DATA that goes to dev. Default: 0.05 without --dev");
+    command.add_option("--checks", recipe.checks, "How often dev is scored")
+        ->check(count())
+        ->capture_default_str();
+    command.add_option("--seed", recipe.seed)->capture_default_str();
   }
 
   CLI::Option* add_faq_data(CLI::App& command) {
@@ -195,6 +263,17 @@ class Parser {
     command.add_option("--shrinkage", values.shrinkage, "lfda");
   }
 
+  void add_tuning(CLI::App& command) {
+    FaqTuning& tuning = arguments_.faq.tuning;
+    CLI::Option* tune =
+        command.add_flag("--tune", arguments_.faq.tune, "Tune the encoder too; needs libtorch");
+    command.add_option("--tune-steps", tuning.steps, "Default: 60 to 300")
+        ->check(count())
+        ->needs(tune);
+    command.add_option("--tune-learning-rate", tuning.learning_rate, "Default: 1e-3")->needs(tune);
+    add_device(command, tuning.device);
+  }
+
   void add_faq_commands() {
     FaqArguments& faq = arguments_.faq;
     CLI::App& group = *app_.add_subcommand("faq", "Train and use a FAQ")->require_subcommand(1);
@@ -205,6 +284,7 @@ class Parser {
                "Default: hybrid");
     add_choice(training, "--classifier", kClassifierNames, faq.recipe.classifier, "Default: mlp");
     add_faq_threshold(training);
+    add_tuning(training);
     add_hyperparameters(training);
 
     CLI::App& asking = add_faq_user(group, "ask", "Answer a question from a FAQ", faq_ask);

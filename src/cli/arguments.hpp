@@ -10,6 +10,8 @@
 #include "askwell/faq/training.hpp"
 #include "askwell/formats/faq_files.hpp"
 #include "askwell/reader/options.hpp"
+#include "askwell/train/faq_tuning.hpp"
+#include "askwell/train/reader_training.hpp"
 
 namespace askwell::cli {
 
@@ -20,12 +22,23 @@ struct FaqArguments {
   bool all_warnings = false;
   std::string out;
   FaqRecipe recipe;
+  bool tune = false;
+  FaqTuning tuning;
   FaqGrid grid;
   std::vector<std::string> remove;
   bool replace = false;
   bool automatic_threshold = false;
   std::size_t top = FaqAskOptions().top;
   std::string report;
+};
+
+struct TrainArguments {
+  std::vector<std::string> data;
+  std::vector<std::string> dev;
+  std::string out;
+  TrainingRecipe recipe;
+  double checkpoint_seconds = TrainingResources().checkpoint_seconds;
+  bool overwrite = false;
 };
 
 struct Arguments {
@@ -41,12 +54,15 @@ struct Arguments {
   std::optional<std::string> text;
 
   std::string passage;
+  std::string conversation;
   std::string data;
   std::string predictions;
   std::string score;  ///< A predictions file to score in place of a model.
   History history = History::own;
   ReaderOptions reader;
   FaqArguments faq;
+  TrainArguments training;
+  Device device = Device::automatic;
 
   std::size_t tokens = 0;
   std::size_t batch = 1;

@@ -8,13 +8,16 @@
 
 namespace askwell::cli {
 
-/// Loads --model, or else `fallback`, downloading it first if need be.
+/// Both take --model, or else `fallback`, and download it first if need be.
+ModelFiles fetch_model(const Arguments& arguments, std::string_view fallback);
 std::shared_ptr<const Model> load_model(const Arguments& arguments, std::string_view fallback);
 /// A reader with the options of the command line.
 Reader make_reader(const Arguments& arguments);
 
 void ask(const Arguments& arguments);
+void chat(const Arguments& arguments);
 void eval(const Arguments& arguments);
+void train(const Arguments& arguments);
 void faq_train(const Arguments& arguments);
 void faq_update(const Arguments& arguments);
 void faq_ask(const Arguments& arguments);

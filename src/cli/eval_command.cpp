@@ -73,6 +73,11 @@ void print_types(const TranscriptScores& scores) {
 
 Predictions predict(const ReadingSet& data, const Arguments& arguments) {
   Reader reader = make_reader(arguments);
+  const Device device = arguments.device;
+  if (device == Device::cuda || (device == Device::automatic && cuda_is_present())) {
+    note("running on CUDA, in fp32: --device cpu gives what `ask` would");
+    reader.encoder().offload(make_accelerator(reader.encoder().model().files(), Device::cuda));
+  }
   ProgressBar bar;
   return to_predictions(
       with_place([&] { return data.name; },

@@ -64,7 +64,9 @@ Record save(const FaqModel& model, const std::string& path) {
                    {"classifier", kClassifierNames[recipe.classifier]}};
   record.update(to_record(recipe.hyperparameters, recipe.classifier));
   if (model.encoder())
-    record.update({{"encoder", model.encoder()->name()}, {"embedded", model.summary().embedded}});
+    record.update({{"encoder", model.encoder()->name()},
+                   {"tuned", model.tuned()},
+                   {"embedded", model.summary().embedded}});
   if (model.summary().held_out != 0) {
     record.update({{"held_out", model.summary().held_out},
                    {"held_out_accuracy", model.summary().held_out_accuracy}});
@@ -182,7 +184,10 @@ void faq_train(const Arguments& arguments) {
   FaqData data = read_data(arguments);
   const FaqModel model = [&] {
     ProgressBar bar;
-    return train_faq(std::move(data), arguments.faq.recipe, resources(arguments, bar));
+    const FaqArguments& faq = arguments.faq;
+    return faq.tune
+               ? train_tuned_faq(std::move(data), faq.recipe, resources(arguments, bar), faq.tuning)
+               : train_faq(std::move(data), faq.recipe, resources(arguments, bar));
   }();
   print_record(save(model, arguments.faq.out), arguments.json);
 }

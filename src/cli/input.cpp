@@ -69,12 +69,17 @@ class Pending {
 
   void flush(const Answerer& answer) {
     const std::vector<std::string_view> texts(texts_.begin(), texts_.end());
-    try {
-      if (!texts.empty()) answer(texts);
-    } catch (const Error&) {
-      // One at a time, to answer what can be and to find the line at fault.
-      for (std::size_t i = 0; i < texts.size(); ++i) {
+    const auto one_by_one = [&] {
+      for (std::size_t i = 0; i < texts.size(); ++i)
         with_place([&] { return place_of(lines_[i]); }, [&] { answer({&texts[i], 1}); });
+    };
+    if (texts.size() <= 1) {
+      one_by_one();
+    } else {
+      try {
+        answer(texts);
+      } catch (const Error&) {
+        one_by_one();  // To answer what can be, and to find the line at fault.
       }
     }
     flush_output();
@@ -101,7 +106,7 @@ void for_each_batch(const Arguments& arguments, const InputRules& rules, const A
       pending.flush(answer);
       fail(error.code(), "{}: {}", place_of(lines.number()), error.what());
     }
-    if (pending.full() || !lines.waiting()) pending.flush(answer);
+    if (rules.one_at_a_time || pending.full() || !lines.waiting()) pending.flush(answer);
   }
   pending.flush(answer);
 }

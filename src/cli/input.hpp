@@ -13,6 +13,7 @@ struct InputRules {
   std::size_t limit;
   std::string_view limit_name;
   bool keep_blank_lines = false;
+  bool one_at_a_time = false;  ///< For an answer that depends on the one before.
 };
 
 /// Hands `answer` the command's text, or else the lines of standard input: as many at once as are

@@ -16,6 +16,7 @@ namespace {
 ModelFiles fetch(const Arguments& arguments, std::string_view fallback, Contents contents) {
   const std::string_view name = arguments.model.empty() ? fallback : arguments.model;
   download_if_missing(name, contents);
+  if (const auto base = ModelFiles::base_of(name)) download_if_missing(*base, contents);
   return ModelFiles(name);
 }
 
@@ -33,8 +34,12 @@ Record to_record(const Tokenizer& tokenizer, std::span<const Token> tokens) {
 
 }  // namespace
 
+ModelFiles fetch_model(const Arguments& arguments, std::string_view fallback) {
+  return fetch(arguments, fallback, Contents::everything);
+}
+
 std::shared_ptr<const Model> load_model(const Arguments& arguments, std::string_view fallback) {
-  return Model::load(fetch(arguments, fallback, Contents::everything), arguments.loading);
+  return Model::load(fetch_model(arguments, fallback), arguments.loading);
 }
 
 void tokenize(const Arguments& arguments) {
@@ -92,11 +97,15 @@ void bench(const Arguments& arguments) {
 }
 
 void pull(const Arguments& arguments) {
-  const std::optional<HubModel> model = HubModel::parse(arguments.model);
+  const bool built_in = arguments.model == kDefaultReader;
+  const std::optional<HubModel> model =
+      HubModel::parse(built_in ? kDefaultReaderBase : arguments.model);
   if (!model)
     fail(ErrorCode::invalid_argument, "'{}' is not the name of a Hugging Face model",
          arguments.model);
   const std::string folder = download(*model, Contents::everything).string();
+  if (const auto base = ModelFiles::base_of(folder))
+    download_if_missing(*base, Contents::everything);
   arguments.json ? print_json({{"model", model->name}, {"path", folder}}) : print_line(folder);
 }
 
@@ -122,6 +131,9 @@ void info(const Arguments& arguments) {
     record["pooling"] = kPoolingNames[config.embedding.pooling];
     record["span_head"] = model->has_span_head();
     if (model->has_span_head()) record["no_answer"] = kNoAnswerNames[config.no_answer];
+    record["history"] = !config.reader.marks.empty();
+    record["affirmation_head"] = config.reader.affirmation.has_value();
+    record["continuation_head"] = config.reader.continuation.has_value();
   }
   print_record(record, arguments.json);
 }

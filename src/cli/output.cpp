@@ -88,16 +88,26 @@ std::string dimmed(std::string_view text) {
   return use_colour() ? fmt::format("\x1b[2m{}\x1b[0m", text) : std::string(text);
 }
 
-ProgressBar::~ProgressBar() {
-  if (!stage_.empty()) std::fputs("\r\x1b[K", stderr);
+ProgressBar::~ProgressBar() { erase(); }
+
+void ProgressBar::erase() const {
+  if (!stage_.empty() && ::isatty(STDERR_FILENO) != 0) std::fputs("\r\x1b[K", stderr);
+}
+
+void ProgressBar::note(std::string_view message) const {
+  erase();
+  cli::note(message);
 }
 
 void ProgressBar::operator()(std::string_view stage, std::size_t done, std::size_t total) {
+  using std::chrono::milliseconds;
   constexpr std::size_t kWidth = 30;
+  const bool attended = ::isatty(STDERR_FILENO) != 0;
   const Clock::time_point now = Clock::now();
-  if (total == 0 || (stage == stage_ && now - drawn_ < std::chrono::milliseconds(100)) ||
-      ::isatty(STDERR_FILENO) == 0)
+  if (total == 0 || (!attended && unattended_ == Unattended::silent) ||
+      (stage == stage_ && now - drawn_ < milliseconds(attended ? 100 : 30'000))) {
     return;
+  }
   done = std::min(done, total);
   if (stage != stage_) {
     stage_ = stage;
@@ -105,15 +115,17 @@ void ProgressBar::operator()(std::string_view stage, std::size_t done, std::size
     done_at_start_ = done;
   }
   drawn_ = now;
-  std::string line =
-      fmt::format("\r{} [{:<{}}] {:3}%", stage, std::string(kWidth * done / total, '#'), kWidth,
-                  100 * done / total);
+  std::string state = fmt::format("{:3}%", 100 * done / total);
   if (done > done_at_start_) {
-    const double each = std::chrono::duration<double>(now - started_).count() /
+    const double left = std::chrono::duration<double>(now - started_).count() *
+                        static_cast<double>(total - done) /
                         static_cast<double>(done - done_at_start_);
-    line += fmt::format(", {:.0f} s left", each * static_cast<double>(total - done));
+    state += left < 120 ? fmt::format(", {:.0f} s left", left)
+                        : fmt::format(", {:.0f} min left", left / 60);
   }
-  std::fputs((line + "\x1b[K").c_str(), stderr);
+  if (!attended) return cli::note(fmt::format("{} {}", stage, trim(state)));
+  const std::string bar(kWidth * done / total, '#');
+  std::fputs(fmt::format("\r{} [{:<{}}] {}\x1b[K", stage, bar, kWidth, state).c_str(), stderr);
 }
 
 }  // namespace askwell::cli

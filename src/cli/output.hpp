@@ -35,18 +35,26 @@ bool output_is_terminal();
 std::string highlighted(std::string_view text);
 std::string dimmed(std::string_view text);
 
-/// A bar on standard error, drawn only on a terminal. It fits askwell::Progress through std::ref.
+/// A bar on standard error. It fits askwell::Progress through std::ref.
 class ProgressBar {
  public:
-  ProgressBar() = default;
+  /// What it does when standard error is not a terminal: nothing, or a line now and then.
+  enum class Unattended { silent, log };
+
+  explicit ProgressBar(Unattended unattended = Unattended::silent) : unattended_(unattended) {}
   ProgressBar(const ProgressBar&) = delete;
   ProgressBar& operator=(const ProgressBar&) = delete;
   ~ProgressBar();
 
   void operator()(std::string_view stage, std::size_t done, std::size_t total);
+  /// A message on a line of its own.
+  void note(std::string_view message) const;
 
  private:
   using Clock = std::chrono::steady_clock;
+  void erase() const;
+
+  Unattended unattended_;
   std::string stage_;
   std::size_t done_at_start_ = 0;
   Clock::time_point started_;

@@ -13,9 +13,13 @@ namespace {
 
 static_assert(sizeof(std::size_t) == 8, "sizes are stored in 64 bits");
 
+/// A model without an adapter keeps the first version, which every release opens.
+constexpr std::uint64_t kPlainVersion = 1;
+constexpr std::uint64_t kTunedVersion = 2;
+
 struct Header {
   std::array<char, 8> magic = {'A', 'K', 'W', 'F', 'A', 'Q', '\r', '\n'};
-  std::uint64_t version = 1;
+  std::uint64_t version = kPlainVersion;
   std::uint64_t size = 0;  ///< Of what follows, as is the checksum.
   std::uint64_t checksum = 0;
 };
@@ -63,20 +67,20 @@ void transfer_model(Archive& archive, Trained& trained, float& threshold) {
       "its threshold");
   if (archive.reading()) trained.scorer = make_scorer(trained.recipe.classifier);
   trained.scorer->transfer(archive, space.shape(), trained.data.entries.size());
+  if (trained.adapter) archive(trained.adapter->config, trained.adapter->weights);
 }
 
-std::string_view checked_body(std::string_view file) {
+std::string_view checked_body(std::string_view file, Header& header) {
   const Header current;
-  Header header;
   if (!file.starts_with(std::string_view(current.magic.data(), current.magic.size()))) {
     fail(ErrorCode::bad_file, "not a FAQ model: make one with `askwell faq train`");
   }
   if (file.size() < sizeof header) fail(ErrorCode::bad_file, "the file is truncated");
   std::memcpy(&header, file.data(), sizeof header);
   file.remove_prefix(sizeof header);
-  if (header.version != current.version) {
-    fail(ErrorCode::unsupported, "its format version is {}, and this release reads {}",
-         header.version, current.version);
+  if (header.version != kPlainVersion && header.version != kTunedVersion) {
+    fail(ErrorCode::unsupported, "its format version is {}, and this release reads {} and {}",
+         header.version, kPlainVersion, kTunedVersion);
   }
   if (file.size() < header.size)
     fail(ErrorCode::bad_file, "the file is truncated: {} bytes are missing",
@@ -96,7 +100,9 @@ FaqModel FaqModel::load(const std::filesystem::path& path, const EncoderSource& 
   return with_place(
       [&] { return path.string(); },
       [&] {
-        faq::Archive archive(faq::checked_body(file.view));
+        faq::Header header;
+        faq::Archive archive(faq::checked_body(file.view, header));
+        if (header.version == faq::kTunedVersion) trained->adapter.emplace();
         faq::transfer_model(archive, *trained, threshold);
         faq::Archive::require(archive.exhausted(), "it has bytes left over");
         file = {};
@@ -110,6 +116,7 @@ FaqModel FaqModel::load(const std::filesystem::path& path, const EncoderSource& 
                  "it was trained with {}, and {} is not that encoder or has changed since",
                  trained->encoder_name, model ? model->name() : "null");
           }
+          if (trained->adapter) model = model->with(*trained->adapter);
         }
         return FaqModel(trained, model, threshold < 0 ? std::nullopt : std::optional(threshold));
       });
@@ -120,12 +127,14 @@ void FaqModel::save(const std::filesystem::path& path) const {
   float threshold = threshold_.value_or(-1);
   // An archive that writes changes nothing.
   faq::transfer_model(archive, const_cast<faq::Trained&>(*trained_), threshold);
-  const faq::Header header{.size = archive.written().size(),
+  const faq::Header header{.version = tuned() ? faq::kTunedVersion : faq::kPlainVersion,
+                           .size = archive.written().size(),
                            .checksum = hash_bytes(archive.written())};
   write_file(path, {{reinterpret_cast<const char*>(&header), sizeof header}, archive.written()});
 }
 
 float FaqModel::threshold() const { return threshold_.value_or(trained_->calibration.threshold); }
+bool FaqModel::tuned() const { return trained_->adapter.has_value(); }
 const FaqData& FaqModel::data() const { return trained_->data; }
 const FaqSummary& FaqModel::summary() const { return trained_->summary; }
 

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "askwell/faq/faq_model.hpp"
@@ -17,6 +18,7 @@ struct Trained {
   FaqRecipe recipe;
   std::string encoder_name;
   std::uint64_t encoder_identity = 0;
+  std::optional<Adapter> adapter;  ///< Over the named encoder. `encoder_identity` is without it.
   FaqSummary summary;
   Corpus corpus;
   Vectorised vectors;

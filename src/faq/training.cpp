@@ -6,6 +6,7 @@
 
 #include "askwell/model/hub.hpp"
 #include "faq/trained.hpp"
+#include "faq/tuner.hpp"
 #include "faq/validation.hpp"
 
 namespace askwell {
@@ -26,77 +27,107 @@ Vectorised embed(const Corpus& corpus, Vectoriser vectoriser,
   return embed_corpus(corpus, embedder ? &*embedder : nullptr, earlier, resources, embedded);
 }
 
-/// Trains the classifier and, beside it, those of the folds that calibrate it.
-void fit(Trained& trained, const FaqResources& resources) {
+/// If the recipe asks for it.
+void search(Trained& trained, std::span<const Fold> folds, const FaqResources& resources) {
   FaqRecipe& recipe = trained.recipe;
-  Features& features = trained.vectors.features;
-  const Validation validation{trained.corpus, features, resources.cancellation};
+  if (!recipe.search) return;
+  if (resources.progress) resources.progress("searching", 0, 1);
   ThreadPool pool(resources.session.threads);
-  if (recipe.search) {
-    if (resources.progress) resources.progress("searching", 0, 1);
-    recipe.hyperparameters =
-        validation.choose(selection_folds(trained.corpus, recipe.seed), recipe, pool)
-            .hyperparameters;
-    recipe.search = false;
-  }
+  const Validation validation{trained.corpus, trained.vectors.features, resources.cancellation};
+  recipe.hyperparameters = validation.choose(folds, recipe, pool).hyperparameters;
+  recipe.search = false;
+}
 
+/// Trains the classifier and, beside it, those of the folds. Returns the folds' trials.
+std::vector<Trial> fit(Trained& trained, std::span<const Fold> folds,
+                       const FaqResources& resources) {
+  const FaqRecipe& recipe = trained.recipe;
+  const Features& features = trained.vectors.features;
+  const Validation validation{trained.corpus, features, resources.cancellation};
   const Members members = trained.corpus.members();
-  const std::vector<Fold> folds = calibration_folds(trained.corpus, recipe.seed);
   std::vector<std::vector<Trial>> results(folds.size());
   trained.scorer = make_scorer(recipe.classifier);
   std::atomic<std::size_t> done = 0;
   if (resources.progress) resources.progress("training", 0, folds.size() + 1);
-  pool.run(folds.size() + 1, [&](std::size_t job, std::size_t worker) {
-    if (job == 0) {
-      trained.scorer->train(
-          {features, members, recipe.hyperparameters, recipe.seed, resources.cancellation});
-    } else {
-      results[job - 1] = validation.run(folds[job - 1], recipe);
-    }
-    ++done;
-    if (worker == 0 && resources.progress) resources.progress("training", done, folds.size() + 1);
-  });
+  ThreadPool(resources.session.threads)
+      .run(folds.size() + 1, [&](std::size_t job, std::size_t worker) {
+        if (job == 0) {
+          trained.scorer->train(
+              {features, members, recipe.hyperparameters, recipe.seed, resources.cancellation});
+        } else {
+          results[job - 1] = validation.run(folds[job - 1], recipe);
+        }
+        ++done;
+        if (worker == 0 && resources.progress)
+          resources.progress("training", done, folds.size() + 1);
+      });
+  trained.proximity = Proximity(features, members);
+  trained.summary.examples = trained.corpus.entries.back().end;
 
   std::vector<Trial> trials;
   for (std::vector<Trial>& fold : results)
     std::move(fold.begin(), fold.end(), std::back_inserter(trials));
-  trained.calibration = Calibration(trials, trained.scorer->usual_temperature(), recipe.vectoriser);
-  trained.proximity = Proximity(features, members);
+  return trials;
+}
 
+void calibrate(Trained& trained, std::span<const Trial> trials) {
+  trained.calibration =
+      Calibration(trials, trained.scorer->usual_temperature(), trained.recipe.vectoriser);
   FaqSummary& summary = trained.summary;
-  summary.examples = trained.corpus.entries.back().end;
   summary.held_out = std::ranges::count(trials, Trial::Kind::in_scope, &Trial::kind);
   summary.held_out_accuracy = 100 *
                               static_cast<double>(std::ranges::count_if(trials, &Trial::correct)) /
                               static_cast<double>(std::max<std::size_t>(summary.held_out, 1));
-  // Closeness is then measured on embeddings alone, and terms are quick to find again.
-  if (needs_encoder(recipe.vectoriser))
-    features.lexical = std::vector<std::vector<Term>>(features.rows());
 }
 
-FaqModel build(FaqData data, const FaqRecipe& recipe, const FaqModel* previous,
-               const FaqResources& resources) {
+std::shared_ptr<Trained> prepare(FaqData data, const FaqRecipe& recipe,
+                                 const FaqResources& resources) {
   check_hyperparameters(recipe.hyperparameters);
   if (recipe.threshold) checked_threshold(*recipe.threshold);
-  const auto trained = std::make_shared<Trained>();
+  auto trained = std::make_shared<Trained>();
   trained->corpus = Corpus(data, resources.limits);
   trained->data = std::move(data);
   trained->recipe = recipe;
-  const auto encoder =
-      previous != nullptr ? previous->encoder() : encoder_for(recipe.vectoriser, resources);
+  return trained;
+}
+
+std::shared_ptr<const Model> choose_encoder(Trained& trained, const FaqResources& resources) {
+  std::shared_ptr<const Model> encoder = encoder_for(trained.recipe.vectoriser, resources);
   if (encoder) {
-    trained->encoder_name =
-        previous != nullptr ? previous->trained().encoder_name : encoder->lasting_name();
-    trained->encoder_identity = encoder->identity();
+    trained.encoder_name = encoder->lasting_name();
+    trained.encoder_identity = encoder->identity();
   }
-  std::optional<Earlier> earlier;
-  if (previous != nullptr)
-    earlier.emplace(Earlier{previous->trained().corpus, previous->trained().vectors});
-  trained->vectors = embed(trained->corpus, recipe.vectoriser, encoder,
-                           earlier ? &*earlier : nullptr, resources, trained->summary.embedded);
-  fit_lexicon(recipe.vectoriser, trained->corpus, trained->vectors);
-  fit(*trained, resources);
-  return {trained, encoder, recipe.threshold};
+  return encoder;
+}
+
+void vectorise(Trained& trained, const std::shared_ptr<const Model>& encoder,
+               const Earlier* earlier, const FaqResources& resources) {
+  const Vectoriser vectoriser = trained.recipe.vectoriser;
+  trained.vectors =
+      embed(trained.corpus, vectoriser, encoder, earlier, resources, trained.summary.embedded);
+  fit_lexicon(vectoriser, trained.corpus, trained.vectors);
+}
+
+void fit_and_calibrate(Trained& trained, const FaqResources& resources) {
+  calibrate(trained,
+            fit(trained, calibration_folds(trained.corpus, trained.recipe.seed), resources));
+}
+
+FaqModel finish(const std::shared_ptr<Trained>& trained, std::shared_ptr<const Model> encoder) {
+  Features& features = trained->vectors.features;
+  // Closeness is then measured on embeddings alone, and terms are quick to find again.
+  if (encoder) features.lexical = std::vector<std::vector<Term>>(features.rows());
+  return {trained, std::move(encoder), trained->recipe.threshold};
+}
+
+std::vector<Tuner::Group> groups_of(const Corpus& corpus, const Members& members) {
+  std::vector<Tuner::Group> groups;
+  for (const std::vector<Row>& rows : members) {
+    if (rows.empty()) continue;
+    Tuner::Group& group = groups.emplace_back();
+    for (const Row row : rows) group.emplace_back(corpus.texts[row]);
+  }
+  return groups;
 }
 
 template <class Enum, std::size_t Count>
@@ -111,30 +142,81 @@ std::vector<Enum> chosen_or_all(const std::vector<Enum>& chosen, const Names<Enu
 
 }  // namespace
 
+FaqModel train_with(Tuner& tuner, FaqData data, const FaqRecipe& recipe,
+                    const FaqResources& resources) {
+  constexpr double kBeforeCalibrating = 0.6;
+  const std::shared_ptr<Trained> trained = prepare(std::move(data), recipe, resources);
+  const Corpus& corpus = trained->corpus;
+  const std::shared_ptr<const Model> base = choose_encoder(*trained, resources);
+  const std::optional<Embedder> embedder =
+      make_embedder(recipe.vectoriser, base, resources.session, resources.limits);
+  if (!embedder) {
+    fail(ErrorCode::invalid_argument, "the vectoriser {} has no encoder to tune",
+         kVectoriserNames[recipe.vectoriser]);
+  }
+  const std::vector<Fold> folds = calibration_folds(corpus, recipe.seed);
+  const std::vector<Tuner::Group> groups = groups_of(corpus, corpus.members());
+  if (folds.empty() || groups.size() < 2)
+    fail(ErrorCode::invalid_argument,
+         "tuning needs two entries or more, and one with two wordings");
+  tuner.start(base, embedder->pooling(), corpus.entries.back().end);
+
+  // An encoder is sure of every text that it was tuned on. So the first steps leave out one fold,
+  // which then calibrates, and only the rest of the steps see everything.
+  const Adapter early = tuner.tune(groups_of(corpus, folds.front().members), kBeforeCalibrating);
+  vectorise(*trained, base->with(early, false), nullptr, resources);
+  search(*trained, std::span(folds).first(1), resources);
+  const std::vector<Trial> trials =
+      Validation{corpus, trained->vectors.features, resources.cancellation}.run(folds.front(),
+                                                                                trained->recipe);
+
+  const std::shared_ptr<const Model> encoder =
+      base->with(trained->adapter.emplace(tuner.tune(groups, 1)));
+  vectorise(*trained, encoder, nullptr, resources);
+  fit(*trained, {}, resources);
+  calibrate(*trained, trials);
+  return finish(trained, encoder);
+}
+
 void check_hyperparameters(const Hyperparameters& values) {
-  const auto check = [](std::string_view name, double value, double least, double most) {
-    if (!(value >= least && value <= most)) {
-      fail(ErrorCode::invalid_argument, "{} must be from {} to {}, not {:g}", name, least, most,
-           value);
-    }
-  };
-  check("hidden_units", static_cast<double>(values.hidden_units), 1, 4096);
-  check("epochs", static_cast<double>(values.epochs), 1, 1000);
-  check("dropout", values.dropout, 0, 0.9);
-  check("cost", values.cost, 1e-4, 1e4);
-  check("neighbours", static_cast<double>(values.neighbours), 1, 1000);
-  check("dimensions", static_cast<double>(values.dimensions), 1, 4096);
-  check("shrinkage", values.shrinkage, 0.005, 1);
+  check_range("hidden_units", static_cast<double>(values.hidden_units), 1, 4096);
+  check_range("epochs", static_cast<double>(values.epochs), 1, 1000);
+  check_range("dropout", values.dropout, 0, 0.9);
+  check_range("cost", values.cost, 1e-4, 1e4);
+  check_range("neighbours", static_cast<double>(values.neighbours), 1, 1000);
+  check_range("dimensions", static_cast<double>(values.dimensions), 1, 4096);
+  check_range("shrinkage", values.shrinkage, 0.005, 1);
 }
 
 }  // namespace faq
 
 FaqModel train_faq(FaqData data, const FaqRecipe& recipe, const FaqResources& resources) {
-  return faq::build(std::move(data), recipe, nullptr, resources);
+  using namespace faq;
+  const std::shared_ptr<Trained> trained = prepare(std::move(data), recipe, resources);
+  const std::shared_ptr<const Model> encoder = choose_encoder(*trained, resources);
+  vectorise(*trained, encoder, nullptr, resources);
+  search(*trained, selection_folds(trained->corpus, recipe.seed), resources);
+  fit_and_calibrate(*trained, resources);
+  return finish(trained, encoder);
 }
 
 FaqModel update_faq(const FaqModel& model, FaqData data, const FaqResources& resources) {
-  return faq::build(std::move(data), model.recipe(), &model, resources);
+  using namespace faq;
+  const Trained& previous = model.trained();
+  const std::shared_ptr<Trained> trained = prepare(std::move(data), model.recipe(), resources);
+  trained->encoder_name = previous.encoder_name;
+  trained->encoder_identity = previous.encoder_identity;
+  trained->adapter = previous.adapter;
+  const Earlier earlier{previous.corpus, previous.vectors};
+  vectorise(*trained, model.encoder(), &earlier, resources);
+  if (model.tuned()) {
+    // Its encoder has seen the old wordings, so holding them out would prove nothing.
+    fit(*trained, {}, resources);
+    trained->calibration = previous.calibration;
+  } else {
+    fit_and_calibrate(*trained, resources);
+  }
+  return finish(trained, model.encoder());
 }
 
 std::vector<FaqComparison> compare_faq(const FaqData& data, const FaqGrid& grid,

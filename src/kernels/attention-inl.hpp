@@ -57,6 +57,16 @@ inline void pack_head(const AttentionHead& head, float* keys, float* values) {
   }
 }
 
+/// The dot product of each of `rows` rows with each column of what `pack_head` transposed.
+inline void multiply_by_strips(const float* left, std::size_t stride, std::size_t rows,
+                               const float* strips, std::size_t width, std::size_t columns,
+                               float* out) {
+  for (std::size_t column = 0; column < columns; column += kStrip) {
+    multiply({rows, std::min(kStrip, columns - column), width, left, stride,
+              strips + column * width, kStrip, out + column, columns});
+  }
+}
+
 /// Replaces a row of scores by unnormalised weights, and returns their sum.
 HWY_INLINE float exponentiate(float* scores, std::size_t tokens, float scale, const float* bias) {
   const std::size_t last = (tokens - 1) / kLanes * kLanes;
@@ -92,11 +102,8 @@ inline void attend(const AttentionHead& head, float* scratch) {
 
   for (std::size_t first = 0; first < head.tokens; first += kAttentionRows) {
     const std::size_t rows = std::min(kAttentionRows, head.tokens - first);
-    for (std::size_t column = 0; column < columns; column += kStrip) {
-      multiply({rows, std::min(kStrip, columns - column), width,
-                head.queries + first * head.input_stride, head.input_stride, keys + column * width,
-                kStrip, scores + column, columns});
-    }
+    multiply_by_strips(head.queries + first * head.input_stride, head.input_stride, rows, keys,
+                       width, columns, scores);
     std::array<float, kAttentionRows> sums;
     for (std::size_t row = 0; row < rows; ++row) {
       const float* bias =

@@ -20,6 +20,7 @@
 #include <cmath>
 #include <limits>
 #include <numbers>
+#include <utility>
 
 #include "kernels/int8_tiles.hpp"
 
@@ -61,11 +62,12 @@ constexpr float kRounder = 0x1.8p23F;
 #include "kernels/multiply-inl.hpp"
 #include "kernels/attention-inl.hpp"
 #include "kernels/rows-inl.hpp"
+#include "kernels/attention_gradient-inl.hpp"
 #include "kernels/epilogue-inl.hpp"
 // clang-format on
 
-[[maybe_unused]] constexpr FloatOps kOps = {multiply, attend,   add_and_normalize, dot,
-                                            rotate,   quantize, finish_strip};
+[[maybe_unused]] constexpr FloatOps kOps = {multiply, attend, attend_backward, add_and_normalize,
+                                            dot,      rotate, quantize,        finish_strip};
 
 }  // namespace
 }  // namespace askwell::kernels::HWY_NAMESPACE

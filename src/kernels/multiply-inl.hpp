@@ -63,6 +63,6 @@ inline void multiply(const Product& product) {
     block.depth = std::min(kDepthInCache, product.depth - k);
     block.a += k;
     block.b += k * product.b_stride;
-    multiply_columns<kTileVectors>(block, k != 0);
+    multiply_columns<kTileVectors>(block, product.accumulate || k != 0);
   }
 }

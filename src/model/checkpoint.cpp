@@ -1,5 +1,8 @@
 #include "model/checkpoint.hpp"
 
+#include <algorithm>
+#include <bit>
+
 namespace askwell {
 namespace {
 
@@ -36,7 +39,28 @@ Affine find_norm(const Safetensors& file, const std::string& name, std::size_t w
           &file.require(name + (old ? ".beta" : ".bias"), {width})};
 }
 
+/// MPNet's buckets: 16 for each direction, exact below 8, then two for each doubling.
+std::size_t distance_bucket(std::ptrdiff_t key_minus_query) {
+  const auto distance = static_cast<std::size_t>(std::abs(key_minus_query));
+  const std::size_t far = 7 + static_cast<std::size_t>(std::bit_width(distance * distance / 64));
+  return (key_minus_query > 0 ? 16 : 0) +
+         (distance < 8 ? distance : std::min<std::size_t>(far, 15));
+}
+
 }  // namespace
+
+std::vector<float> distance_biases(const Tensor& table, const EncoderConfig& config) {
+  const std::vector<float> values = table.read();
+  std::vector<float> biases;
+  for (std::size_t head = 0; head < config.heads; ++head) {
+    for (std::size_t i = 0; i < config.distance_bias_width(); ++i) {
+      const std::size_t bucket =
+          distance_bucket(static_cast<std::ptrdiff_t>(i - config.max_tokens));
+      biases.push_back(values[bucket * config.heads + head]);
+    }
+  }
+  return biases;
+}
 
 Checkpoint find_tensors(const Safetensors& file, const EncoderConfig& config) {
   const std::string words = "embeddings.word_embeddings.weight";

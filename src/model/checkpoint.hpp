@@ -32,4 +32,7 @@ struct Checkpoint {
 
 Checkpoint find_tensors(const Safetensors& file, const EncoderConfig& config);
 
+/// Spreads a table of buckets over every distance, in the layout of `Weights::distance_bias`.
+std::vector<float> distance_biases(const Tensor& table, const EncoderConfig& config);
+
 }  // namespace askwell

@@ -3,6 +3,7 @@
 
 #include "askwell/text/lines.hpp"
 #include "model/loading.hpp"
+#include "model/reader_files.hpp"
 
 namespace askwell {
 namespace {
@@ -107,9 +108,10 @@ std::string training_data(std::string_view card) {
 /// Hugging Face has no field for this, so it goes by the data set that the card or the name gives.
 NoAnswer infer_no_answer(const ModelFiles& files) {
   const std::optional<SharedBytes> card = files.find("README.md");
-  const std::filesystem::path name = files.lasting_name();
+  const auto last_part = [](const std::filesystem::path& name) { return name.filename().string(); };
   for (const std::string& evidence :
-       {card ? training_data(card->view) : "", name.filename().string()}) {
+       {card ? training_data(card->view) : "", last_part(files.lasting_name()),
+        last_part(files.base_name())}) {
     std::string words = fmt::format(" {} ", ascii_lower(evidence));
     std::replace_if(
         words.begin(), words.end(),
@@ -140,6 +142,7 @@ ModelConfig read_config(const ModelFiles& files) {
                }
              });
   config.no_answer = stated ? *stated : infer_no_answer(files);
+  read_reader_files(files, config);
   config.embedding = read_embedding_config(files, config.encoder);
   return config;
 }

@@ -12,6 +12,13 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr auto kReaderFiles = std::to_array<PinnedFile>({
+    {"config.json", "9f355b9ad53dd4a461c905ee61c1a7eb2eb29673"},
+    {"tokenizer.json", "75801df688e89a96f642b98cbdd97288f5207518"},
+    {"tokenizer_config.json", "aac38a7e77d26ab014535f08e19d6b98023a7c71"},
+    {"model.safetensors", "39955cbf5f636762a2ef642b718c8c6e172d153c94a13de40b37efd00822cd80"},
+});
+
+constexpr auto kDistilledReaderFiles = std::to_array<PinnedFile>({
     {"config.json", "41b2befbb5d0e14dead1bcc87b900d49098d7079"},
     {"tokenizer.json", "3506cd531024c4fad2649aec20f7aa2020bca693"},
     {"tokenizer_config.json", "2ba5de7675473164e07f3b3531748c9a6f113a2c"},
@@ -46,7 +53,8 @@ constexpr auto kPlainBertFiles = std::to_array<PinnedFile>({
 });
 
 constexpr auto kPinnedModels = std::to_array<PinnedModel>({
-    {kDefaultReader, "564e9b582944a57a3e586bbb98fd6f0a4118db7f", kReaderFiles},
+    {kDefaultReaderBase, "12b287c9df677e28b07f0a023850dba68c997dbf", kReaderFiles},
+    {kDistilledReader, "564e9b582944a57a3e586bbb98fd6f0a4118db7f", kDistilledReaderFiles},
     {kDefaultEncoder, "1110a243fdf4706b3f48f1d95db1a4f5529b4d41", kEncoderFiles},
     {kDefaultFaqEncoder, "e8c3b32edf5434bc2275fc9bab85f82640a19130", kFaqEncoderFiles},
     {kPlainBert, "86b5e0934494bd15c9632b12f734a8a67f723594", kPlainBertFiles},

@@ -5,14 +5,28 @@
 
 namespace askwell {
 
+namespace {
+
+Tokenizer load_matching_tokenizer(const ModelFiles& files, const EncoderConfig& config) {
+  Tokenizer tokenizer = load_tokenizer(files);
+  // Such a model joins a question and a passage as BERT does, which its files do not say.
+  if (config.architecture == Architecture::roberta && !tokenizer.byte_level()) {
+    fail(ErrorCode::unsupported,
+         "{}: the architecture 'roberta' is not supported with a WordPiece tokenizer",
+         files.place(kConfigFile));
+  }
+  return tokenizer;
+}
+
+}  // namespace
+
 void check_supported(const ModelFiles& files) {
-  read_config(files);
-  load_tokenizer(files);
+  load_matching_tokenizer(files, read_config(files).encoder);
 }
 
 std::shared_ptr<const Model> Model::load(const ModelFiles& files, const ModelOptions& options) {
   ModelConfig config = read_config(files);
-  Tokenizer tokenizer = load_tokenizer(files);
+  Tokenizer tokenizer = load_matching_tokenizer(files, config.encoder);
   if (tokenizer.size() > config.encoder.vocabulary) {
     fail(ErrorCode::bad_file, "{}: \"vocab_size\" is {}, but the tokenizer has {} tokens",
          files.place(kConfigFile), config.encoder.vocabulary, tokenizer.size());
@@ -20,11 +34,25 @@ std::shared_ptr<const Model> Model::load(const ModelFiles& files, const ModelOpt
   const std::filesystem::path cache =
       options.cache_directory.empty() ? default_cache_directory() : options.cache_directory;
   const bool cached = options.use_cache && options.precision == Precision::int8 && !cache.empty() &&
-                      !files.folder().empty();
+                      files.path(kWeightsFile);
   PackedWeights packed = cached ? cached_weights(files, config.encoder, cache)
                                 : pack_weights(files, config.encoder, options.precision);
-  return std::shared_ptr<const Model>(new Model(files, std::move(config), options.precision,
-                                                std::move(tokenizer), std::move(packed)));
+  return std::shared_ptr<const Model>(
+      new Model(files, std::move(config), options, std::move(tokenizer), std::move(packed)));
+}
+
+ModelFiles Model::files() const {
+  if (!from_folder_) fail(ErrorCode::unsupported, "this needs a model in a folder, not {}", name_);
+  return ModelFiles(lasting_name_);
+}
+
+std::shared_ptr<const Model> Model::with(const Adapter& adapter, bool use_cache) const {
+  ModelFiles adapted = files();
+  adapted.add(kAdapterConfigFile, adapter.config);
+  adapted.add(kAdapterWeightsFile, adapter.weights);
+  ModelOptions options = options_;
+  options.use_cache = options.use_cache && use_cache;
+  return load(adapted, options);
 }
 
 std::uint64_t Model::identity() const {

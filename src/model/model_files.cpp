@@ -1,18 +1,29 @@
 #include "askwell/model/model_files.hpp"
 
 #include "askwell/model/hub.hpp"
+#include "model/loading.hpp"
 
 namespace askwell {
+namespace {
 
 namespace fs = std::filesystem;
 
-ModelFiles::ModelFiles(std::string_view model) : name_(model), folder_(model) {
+bool is_listed(const fs::path& path) {
+  std::error_code ignored;
+  return fs::symlink_status(path, ignored).type() != fs::file_type::not_found;
+}
+
+struct Location {
+  fs::path folder;
+  std::string lasting_name;
+};
+
+Location locate(std::string_view model) {
   if (model.empty()) fail(ErrorCode::invalid_argument, "the model's name is empty");
   std::error_code ignored;
-  if (fs::is_directory(folder_, ignored)) {
-    const fs::path absolute = fs::absolute(folder_, ignored).lexically_normal();
-    lasting_name_ = (absolute.has_filename() ? absolute : absolute.parent_path()).string();
-    return;
+  if (fs::is_directory(model, ignored)) {
+    const fs::path absolute = fs::absolute(model, ignored).lexically_normal();
+    return {model, (absolute.has_filename() ? absolute : absolute.parent_path()).string()};
   }
   const std::optional<HubModel> hub = HubModel::parse(model);
   if (!hub)
@@ -23,20 +34,66 @@ ModelFiles::ModelFiles(std::string_view model) : name_(model), folder_(model) {
          "{0}: not a folder, and not in {1}: download it with `askwell pull {0}`", model,
          hub_cache_directory().string());
   }
-  folder_ = *snapshot;
-  lasting_name_ = fmt::format("{}@{}", hub->name, folder_.filename().string());
+  return {*snapshot, fmt::format("{}@{}", hub->name, snapshot->filename().string())};
+}
+
+}  // namespace
+
+ModelFiles::ModelFiles(std::string_view model) : ModelFiles(model, WithoutBase{}) {
+  const std::optional<std::string> base = wanted_base();
+  if (!base) return;
+  Location found = with_place([&] { return fmt::format("the base model of {}", name_); },
+                              [&] { return locate(*base); });
+  adapter_folder_ = std::exchange(folder_, std::move(found.folder));
+  base_name_ = std::move(found.lasting_name);
+}
+
+ModelFiles::ModelFiles(std::string_view model, WithoutBase) : name_(model), lasting_name_(model) {
+  Location found = locate(model);
+  folder_ = std::move(found.folder);
+  base_name_ = lasting_name_ = std::move(found.lasting_name);
+}
+
+std::optional<std::string> ModelFiles::base_of(std::string_view model) {
+  return ModelFiles(model, WithoutBase{}).wanted_base();
+}
+
+std::optional<std::string> ModelFiles::wanted_base() const {
+  std::optional<std::string> base;
+  if (path(kWeightsFile)) return base;
+  read_json_file(*this, kAdapterConfigFile, [&](const Json& json) {
+    base = member<std::string>(json, "base_model_name_or_path");
+    const auto revision = optional_member<std::string>(json, "revision");
+    std::error_code ignored;
+    if (!folder_.empty() && fs::is_directory(folder_ / *base, ignored)) {
+      base = (folder_ / *base).string();
+    } else if (revision && !fs::is_directory(*base, ignored)) {
+      base = fmt::format("{}@{}", *base, *revision);
+    }
+  });
+  return base;
+}
+
+std::optional<fs::path> ModelFiles::path(std::string_view name) const {
+  if (buffers_.contains(name)) return std::nullopt;
+  for (const fs::path* folder : {&adapter_folder_, &folder_}) {
+    if (!folder->empty() && is_listed(*folder / name)) return *folder / name;
+  }
+  return std::nullopt;
+}
+
+std::string ModelFiles::place(std::string_view name) const {
+  if (buffers_.contains(name)) return std::string(name);
+  const bool own = name == kAdapterWeightsFile || name == kReaderTensorsFile;
+  return path(name).value_or((own && !adapter_folder_.empty() ? adapter_folder_ : folder_) / name);
 }
 
 std::optional<SharedBytes> ModelFiles::find(std::string_view name) const {
   if (const auto buffer = buffers_.find(name); buffer != buffers_.end()) {
     return SharedBytes{buffer->second, nullptr};
   }
-  std::error_code ignored;
-  if (folder_.empty() ||
-      fs::symlink_status(folder_ / name, ignored).type() == fs::file_type::not_found) {
-    return std::nullopt;
-  }
-  return map_file(folder_ / name);
+  const std::optional<fs::path> file = path(name);
+  return file ? std::optional(map_file(*file)) : std::nullopt;
 }
 
 SharedBytes ModelFiles::require(std::string_view name) const {

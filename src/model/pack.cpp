@@ -1,11 +1,9 @@
 #include <algorithm>
-#include <bit>
 #include <cmath>
 #include <initializer_list>
 
 #include "askwell/kernels/packing.hpp"
-#include "askwell/support/hash.hpp"
-#include "model/checkpoint.hpp"
+#include "model/adapter.hpp"
 #include "model/loading.hpp"
 
 namespace askwell {
@@ -73,32 +71,14 @@ void pack_words(const Tensor& words, const Weights& target) {
   }
 }
 
-/// MPNet's buckets: 16 for each direction, exact below 8, then two for each doubling.
-std::size_t distance_bucket(std::ptrdiff_t key_minus_query) {
-  const auto distance = static_cast<std::size_t>(std::abs(key_minus_query));
-  const std::size_t far = 7 + static_cast<std::size_t>(std::bit_width(distance * distance / 64));
-  return (key_minus_query > 0 ? 16 : 0) +
-         (distance < 8 ? distance : std::min<std::size_t>(far, 15));
-}
-
-void pack_distance_bias(const Tensor& table, const EncoderConfig& config, const Weights& target) {
-  const std::vector<float> values = table.read();
-  for (std::size_t head = 0; head < config.heads; ++head) {
-    for (std::size_t i = 0; i < target.distance_bias_width; ++i) {
-      const std::size_t bucket =
-          distance_bucket(static_cast<std::ptrdiff_t>(i - config.max_tokens));
-      writable(target.distance_bias)[head * target.distance_bias_width + i] =
-          values[bucket * config.heads + head];
-    }
-  }
-}
-
 void pack(const Checkpoint& source, const EncoderConfig& config, const Weights& target) {
   pack_words(*source.words, target);
   source.positions->read(config.first_position * config.embedding,
                          config.max_tokens * config.embedding, writable(target.positions));
   if (source.segments != nullptr) copy(*source.segments, target.segments);
-  if (source.distance_bias != nullptr) pack_distance_bias(*source.distance_bias, config, target);
+  if (source.distance_bias != nullptr)
+    std::ranges::copy(distance_biases(*source.distance_bias, config),
+                      writable(target.distance_bias));
   pack_norm(source.embedding_norm, target.embedding_norm);
   const kernels::LayerNorm* feeder = &target.embedding_norm;
   if (source.embedding_projection) {
@@ -127,19 +107,17 @@ void pack(const Checkpoint& source, const EncoderConfig& config, const Weights& 
 
 PackedWeights pack_weights(const ModelFiles& files, const EncoderConfig& config,
                            Precision precision) {
-  const SharedBytes file = files.require(kWeightsFile);
-  return with_place([&] { return files.place(kWeightsFile); },
-                    [&] {
-                      const Safetensors tensors(file.view);
-                      // Shapes are checked first, so that config.json alone cannot claim memory.
-                      const Checkpoint checkpoint = find_tensors(tensors, config);
-                      const std::size_t bytes = Weights(config, precision, nullptr).bytes();
-                      const auto block = std::make_shared<Buffer<char>>();
-                      pack(checkpoint, config, Weights(config, precision, block->reserve(bytes)));
-                      return PackedWeights{{{block->data(), bytes}, block},
-                                           hash_bytes(file.view),
-                                           checkpoint.span_head.has_value()};
-                    });
+  // Shapes are checked first, so that config.json alone cannot claim memory.
+  const ModelTensors tensors(files, config);
+  const std::size_t bytes = Weights(config, precision, nullptr).bytes();
+  const auto block = std::make_shared<Buffer<char>>();
+  with_place([&] { return files.place(kWeightsFile); },
+             [&] {
+               pack(tensors.checkpoint(), config,
+                    Weights(config, precision, block->reserve(bytes)));
+             });
+  return {
+      {{block->data(), bytes}, block}, tensors.hash(), tensors.checkpoint().span_head.has_value()};
 }
 
 }  // namespace askwell

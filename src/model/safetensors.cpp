@@ -7,6 +7,7 @@
 #include <cmath>
 #include <cstdint>
 #include <cstring>
+#include <utility>
 
 #include "support/json.hpp"
 
@@ -58,6 +59,31 @@ Tensor read_entry(const std::string& name, const Json& entry, std::string_view d
   return tensor;
 }
 
+/// Adds values [first, first + count) of the product to `out`.
+void add_product(const LowRank& update, std::size_t first, std::size_t count, float* out) {
+  const std::size_t width = update.down.size() / update.rank;
+  for (const std::size_t end = first + count; first < end;) {
+    const std::size_t column = first % width;
+    const std::size_t run = std::min(width - column, end - first);
+    for (std::size_t k = 0; k < update.rank; ++k) {
+      const float factor = update.up[first / width * update.rank + k];
+      const float* down = &update.down[k * width + column];
+      for (std::size_t i = 0; i < run; ++i) out[i] += factor * down[i];
+    }
+    first += run;
+    out += run;
+  }
+}
+
+void append_bf16(const std::vector<float>& values, std::string& file) {
+  for (const float value : values) {
+    const auto bits = std::bit_cast<std::uint32_t>(value);
+    const std::uint32_t rounded = bits + 0x7FFF + (bits >> 16 & 1);
+    file += static_cast<char>(rounded >> 16);
+    file += static_cast<char>(rounded >> 24);
+  }
+}
+
 }  // namespace
 
 std::size_t Tensor::size() const {
@@ -75,6 +101,7 @@ void Tensor::read(std::size_t first, std::size_t count, float* out) const {
       out[i] = brain ? std::bit_cast<float>(std::uint32_t{half} << 16) : from_f16(half);
     }
   }
+  if (update) add_product(*update, first, count, out);
   // Bounded, so that sums of squares stay finite while packing.
   constexpr float kLargest = 1e9F;
   int wild = 0;
@@ -138,6 +165,30 @@ std::string Safetensors::prefix_of(std::string_view suffix) const {
       shortest = &name;
   }
   return shortest == nullptr ? "" : shortest->substr(0, shortest->size() - suffix.size());
+}
+
+std::string write_safetensors(const Arrays& arrays, FloatType type) {
+  const std::string name = type == FloatType::f32 ? "F32" : "BF16";
+  Json entries = {{"__metadata__", {{"format", "pt"}}}};
+  std::size_t size = 0;
+  for (const auto& [key, array] : arrays) {
+    const std::size_t start = std::exchange(size, size + array.values.size() * float_bytes(name));
+    entries[key] = {{"dtype", name}, {"shape", array.shape}, {"data_offsets", {start, size}}};
+  }
+  std::string header = entries.dump();
+  header.append((8 - header.size() % 8) % 8, ' ');  // Aligns the data.
+  const std::uint64_t header_size = header.size();
+  std::string file(reinterpret_cast<const char*>(&header_size), sizeof header_size);
+  file.reserve(file.size() + header.size() + size);
+  file += header;
+  for (const auto& [key, array] : arrays) {
+    if (type == FloatType::bf16) {
+      append_bf16(array.values, file);
+    } else {
+      file.append(reinterpret_cast<const char*>(array.values.data()), 4 * array.values.size());
+    }
+  }
+  return file;
 }
 
 }  // namespace askwell

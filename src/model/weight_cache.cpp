@@ -1,8 +1,11 @@
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstring>
 
+#include "askwell/model/hub.hpp"
 #include "askwell/support/hash.hpp"
+#include "model/adapter.hpp"
 #include "model/loading.hpp"
 
 namespace askwell {
@@ -69,6 +72,21 @@ std::optional<PackedWeights> open_cache(const fs::path& path, std::uint64_t stam
   return PackedWeights{std::move(file), header.source_hash, header.has_span_head != 0};
 }
 
+/// Every trained adapter gets a file, so the oldest must go. A process that maps one keeps it.
+void remove_oldest(const fs::path& directory) {
+  constexpr std::size_t kKept = 16;
+  std::error_code ignored;
+  std::vector<std::pair<fs::file_time_type, fs::path>> files;
+  for (fs::directory_iterator entry(directory, ignored), end; entry != end;
+       entry.increment(ignored)) {
+    const fs::path& path = entry->path();
+    if (path.extension() == ".int8" && is_hex_hash(path.stem().string(), 16))
+      files.emplace_back(entry->last_write_time(ignored), path);
+  }
+  std::sort(files.begin(), files.end());
+  for (std::size_t i = 0; i + kKept < files.size(); ++i) fs::remove(files[i].second, ignored);
+}
+
 }  // namespace
 
 fs::path default_cache_directory() {
@@ -80,11 +98,12 @@ fs::path default_cache_directory() {
 PackedWeights cached_weights(const ModelFiles& files, const EncoderConfig& config,
                              const fs::path& directory) {
   std::error_code error;
-  const fs::path source = fs::canonical(files.folder() / kWeightsFile, error);
+  const fs::path source = fs::canonical(files.path(kWeightsFile).value_or(""), error);
   if (error) return pack_weights(files, config, Precision::int8);
   const std::uint64_t stamp =
       hash_bytes(file_stamp(source), hash_bytes(files.require(kConfigFile).view));
-  const fs::path path = directory / fmt::format("{:016x}.int8", hash_bytes(source.native()));
+  const fs::path path =
+      directory / fmt::format("{:016x}.int8", hash_bytes(source.native(), adapter_hash(files)));
   if (std::optional<PackedWeights> cached = open_cache(path, stamp, config))
     return *std::move(cached);
 
@@ -97,6 +116,7 @@ PackedWeights cached_weights(const ModelFiles& files, const EncoderConfig& confi
     if (fs::create_directories(directory, error))
       fs::permissions(directory, fs::perms::owner_all, error);
     write_file(path, {header.bytes(), packed.block.view});
+    remove_oldest(directory);
   } catch (const Error&) {
     return packed;  // A read-only or full disk costs only the next start's time.
   }

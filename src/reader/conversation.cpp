@@ -10,21 +10,25 @@ constexpr std::string_view kVersionKey = "askwell_conversation";
 constexpr std::size_t kFormatVersion = 1;
 
 Turn read_turn(const Json& json) {
-  return {member<std::string>(json, "question"),
-          optional_member<std::string>(json, "answer").value_or(""),
-          optional_member<std::size_t>(json, "start").value_or(0)};
+  Turn turn{member<std::string>(json, "question"),
+            optional_member<std::string>(json, "answer").value_or(""),
+            optional_member<std::size_t>(json, "start").value_or(0)};
+  check_turn(turn);
+  return turn;
 }
 
 }  // namespace
 
+void check_turn(const Turn& turn) {
+  check_utf8(turn.question);
+  check_utf8(turn.answer);
+  if (trim(turn.question).empty()) fail(ErrorCode::invalid_argument, "its question is empty");
+}
+
 std::string Conversation::save() const {
   Json saved = Json::array();
   for (const Turn& turn : turns) {
-    with_place([&] { return fmt::format("turn {}", saved.size() + 1); },
-               [&] {
-                 check_utf8(turn.question);
-                 check_utf8(turn.answer);
-               });
+    with_place([&] { return fmt::format("turn {}", saved.size() + 1); }, [&] { check_turn(turn); });
     saved.push_back({{"question", turn.question}, {"answer", turn.answer}, {"start", turn.start}});
   }
   return Json{{kVersionKey, kFormatVersion}, {"turns", std::move(saved)}}.dump();

@@ -39,8 +39,11 @@ class ProgramTest(unittest.TestCase):
         self.assertEqual(result.returncode, status, result.stdout + result.stderr)
         return result
 
+    def run_program(self, *arguments, stdin=""):
+        return self.execute(PROGRAM, *arguments, stdin=stdin)
+
     def records(self, *arguments, stdin=""):
-        output = self.execute(PROGRAM, *arguments, "--json", stdin=stdin).stdout
+        output = self.run_program(*arguments, "--json", stdin=stdin).stdout
         return [json.loads(line) for line in output.split("\n")[:-1]]
 
     def fails(self, *arguments, saying, status=1, stdin=""):

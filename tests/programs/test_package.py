@@ -41,6 +41,8 @@ class Package(ProgramTest):
             example = self.folder / "out" / name
             self.assertEqual(self.execute(example, "keywords", "Gate B12.", "?").stdout, "B12\n")
             self.assertIn("span head", self.execute(example, "encoder", "a", "?", status=1).stderr)
+        replies = self.execute("out/chat_cpp", "talking", "Okafor", "who?", "who else?").stdout
+        self.assertEqual(replies, "Yes. Okafor\nNo answer.\n")
         data = ROOT / "examples/faq.csv"
         self.execute(
             prefix / "bin/askwell",

@@ -1,6 +1,7 @@
 """`askwell pull` against a mock of the Hub on the loopback interface."""
 
 import hashlib
+import json
 import shutil
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -93,6 +94,18 @@ class Pull(ProgramTest):
         self.assertEqual(self.records("embed", "--model", "acme/tiny", "a"), expected)
         self.tokens.clear()
         self.assertEqual(self.records("embed", "--model", "acme/tiny", "a"), expected)
+        self.assertEqual(self.tokens, set())
+
+    def test_an_adapter_is_downloaded_once_and_laid_over_its_base(self):
+        base = {"peft_type": "LORA", "r": 1, "lora_alpha": 1, "base_model_name_or_path": "encoder"}
+        self.files = {
+            "adapter_config.json": json.dumps(base).encode(),
+            "adapter_model.safetensors": (2).to_bytes(8, "little") + b"{}",
+        }
+        expected = self.records("embed", "--model", "encoder", "a")
+        for _ in range(2):
+            self.tokens.clear()
+            self.assertEqual(self.records("embed", "--model", "acme/tiny", "a"), expected)
         self.assertEqual(self.tokens, set())
 
     def test_only_pull_moves_a_cached_model_to_a_newer_commit(self):

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "askwell/model/batch.hpp"
 #include "support/tiny_model.hpp"
 
 namespace askwell::test {
@@ -44,6 +45,30 @@ TinyModel keyword_model() {
   }
   model.tensors["qa_outputs.weight"].values[0] = kScale;
   model.tensors["qa_outputs.weight"].values[kWidth + 2] = kScale;
+  return model;
+}
+
+TinyModel talking_model() {
+  constexpr std::size_t kWidth = 8;
+  // Marks 1 to 3 swamp a word's vector with one whose two logits are low.
+  std::vector<float> marks(kMarks * kWidth);
+  for (std::size_t mark = 1; mark <= 3; ++mark)
+    std::ranges::copy(std::vector<float>{-99, 99, -99, 99}, &marks[mark * kWidth]);
+  // Both heads read the start logit of the answer's first token, which is scaled by a tenth.
+  const auto head = [](float first, float second) {
+    TestTensor weight{{3, 3 * kWidth}, std::vector<float>(9 * kWidth)};
+    weight.values[kWidth] = first;
+    weight.values[4 * kWidth] = second;
+    return weight;
+  };
+  TinyModel model = keyword_model();
+  model.files["askwell.safetensors"] = to_safetensors({{"marks", {{kMarks, kWidth}, marks}},
+                                                       {"affirmation.weight", head(200, 100)},
+                                                       {"affirmation.bias", {{3}, {-100, -20, 0}}},
+                                                       {"continuation.weight", head(100, 0)},
+                                                       {"continuation.bias", {{3}, {-20, -9, 0}}}});
+  model.files["askwell.json"] = R"({"format": 1, "no_answer": "null", "no_answer_margin": 4.5,
+      "score_scale": 2, "max_answer_tokens": 1, "checksums": {}})";
   return model;
 }
 

@@ -61,4 +61,8 @@ struct TinyModel {
 /// "$40" and "苏州" are answers, "maybe" is a weak one, and [CLS] and the marker lie between.
 TinyModel keyword_model();
 
+/// The same with askwell's files in format 1, and one word to an answer. A word that was quoted is
+/// no answer again. "okafor" means yes and "cafe" no, and only an answer invites a follow-up.
+TinyModel talking_model();
+
 }  // namespace askwell::test

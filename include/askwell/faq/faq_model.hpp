@@ -46,6 +46,8 @@ class FaqModel {
   /// After a search, it holds the hyperparameters that won.
   [[nodiscard]] FaqRecipe recipe() const;
   [[nodiscard]] const FaqSummary& summary() const;
+  /// Whether its encoder was tuned to it.
+  [[nodiscard]] bool tuned() const;
   /// Null for a lexical vectoriser.
   [[nodiscard]] const std::shared_ptr<const Model>& encoder() const { return encoder_; }
   [[nodiscard]] const faq::Trained& trained() const { return *trained_; }

@@ -80,6 +80,7 @@ struct Product {
   std::size_t b_stride;
   float* c;
   std::size_t c_stride;
+  bool accumulate = false;  ///< Add to C.
 };
 
 /// One head of one sequence. `width` is a multiple of kPanel.
@@ -103,10 +104,28 @@ constexpr std::size_t attention_scratch(std::size_t tokens, std::size_t width) {
   return padded(tokens) * (2 * width + kAttentionRows);
 }
 
+/// The gradient of a head's output, and where those of its inputs go. Strides are the head's.
+struct AttentionGradients {
+  const float* output;
+  float* queries;
+  float* keys;
+  float* values;
+};
+
+inline constexpr std::size_t kGradientRows = 8 * kTileRows;
+
+/// The floats of scratch memory that `attend_backward` needs.
+constexpr std::size_t gradient_scratch(std::size_t tokens, std::size_t width) {
+  return padded(tokens) * (5 * width + 2 * kGradientRows) + kGradientRows * width;
+}
+
 /// Float operations for one instruction set. Widths are padded unless they say otherwise.
 struct FloatOps {
   void (*multiply)(const Product& product);
   void (*attend)(const AttentionHead& head, float* scratch);
+  /// `head.output` must hold what `attend` wrote.
+  void (*attend_backward)(const AttentionHead& head, const AttentionGradients& gradients,
+                          float* scratch);
   /// row = LayerNorm(row + addend). `addend` may be null.
   void (*add_and_normalize)(float* row, const float* addend, const LayerNorm& norm);
   /// Any width.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -9,6 +10,11 @@
 
 namespace askwell {
 
+/// The number of a learnt vector that is added to a token's embedding. 0 adds nothing.
+using Mark = std::uint8_t;
+using Marks = std::array<Mark, 2>;
+inline constexpr std::size_t kMarks = 32;
+
 /// Token sequences laid end to end, without padding. A row is one token.
 class Batch {
  public:
@@ -16,10 +22,12 @@ class Batch {
     TokenId id;
     std::uint32_t position;
     std::uint32_t segment;
+    Marks marks;
   };
 
-  void add(TokenId id, std::uint32_t segment = 0) {
-    rows_.push_back({id, static_cast<std::uint32_t>(rows_.size() - starts_.back()), segment});
+  void add(TokenId id, std::uint32_t segment = 0, Marks marks = {}) {
+    rows_.push_back(
+        {id, static_cast<std::uint32_t>(rows_.size() - starts_.back()), segment, marks});
   }
   void add(std::span<const Token> tokens, std::uint32_t segment = 0) {
     for (const Token& token : tokens) add(token.id, segment);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <cstddef>
 #include <optional>
 #include <string>
@@ -53,11 +54,12 @@ struct EncoderConfig {
   [[nodiscard]] std::size_t padded_head_width() const {
     return round_up(head_width(), kernels::kPanel);
   }
+  [[nodiscard]] std::size_t distance_bias_width() const { return 2 * max_tokens + kernels::kPanel; }
   /// All the padded heads, side by side.
   [[nodiscard]] std::size_t attention_width() const { return heads * padded_head_width(); }
 };
 
-/// The layer that some sentence-transformers models apply after pooling.
+/// A small layer on top of the encoder.
 struct DenseLayer {
   std::vector<float> weights;  ///< A row for each output.
   std::vector<float> bias;
@@ -67,15 +69,35 @@ struct DenseLayer {
 /// How token vectors become a sentence vector.
 struct EmbeddingConfig {
   Pooling pooling = Pooling::mean;
-  std::optional<DenseLayer> dense;
+  std::optional<DenseLayer> dense;  ///< Some sentence-transformers models have it.
   bool normalize = false;
   std::size_t max_tokens = 0;  ///< Special tokens included.
   std::string prompt;          ///< Put before every text.
 };
 
+/// Turns the margin by which a span's logits beat "no answer" into a score from 0 to 1.
+struct ScoreCalibration {
+  float margin = 0;  ///< The one that scores 0.5.
+  float scale = 6;   ///< Margins run to about 25, so this keeps the scores of good spans apart.
+
+  [[nodiscard]] float score(float span_margin) const {
+    return 1 / (1 + std::exp((margin - span_margin) / scale));
+  }
+};
+
+/// What askwell's trainer adds to a reader.
+struct ReaderConfig {
+  std::vector<float> marks;  ///< A row for each mark, or empty.
+  std::optional<DenseLayer> affirmation;
+  std::optional<DenseLayer> continuation;
+  ScoreCalibration calibration;
+  std::size_t max_answer_tokens = 0;  ///< 0 if the model does not say.
+};
+
 struct ModelConfig {
   EncoderConfig encoder;
   EmbeddingConfig embedding;
+  ReaderConfig reader;
   NoAnswer no_answer = NoAnswer::threshold;
 };
 

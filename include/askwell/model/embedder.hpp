@@ -33,6 +33,23 @@ struct Embeddings {
   }
 };
 
+/// Adds `text` to the batch as one sequence of at most `max_tokens`, and returns whether it had to
+/// be shortened. `tokens` is scratch memory.
+inline bool write_text(const Model& model, std::string_view text, std::size_t max_tokens,
+                       std::vector<Token>& tokens, Batch& batch) {
+  const EmbeddingConfig& config = model.config().embedding;
+  const Tokenizer& tokenizer = model.tokenizer();
+  tokens.clear();
+  tokenizer.encode(config.prompt, tokens);
+  tokenizer.encode(text, tokens);
+  const std::size_t kept = std::min(tokens.size(), std::min(max_tokens, config.max_tokens) - 2);
+  batch.add(tokenizer.start());
+  batch.add(std::span(tokens).first(kept));
+  batch.add(tokenizer.separator());
+  batch.end_sequence();
+  return kept < tokens.size();
+}
+
 /// Turns texts into vectors. One thread uses it at a time.
 class Embedder {
  public:
@@ -72,6 +89,7 @@ class Embedder {
   [[nodiscard]] std::size_t dimensions() const {
     return config().dense ? config().dense->bias.size() : pooled_.size();
   }
+  [[nodiscard]] Pooling pooling() const { return pooling_; }
   [[nodiscard]] Encoder& encoder() { return encoder_; }
 
  private:
@@ -83,16 +101,7 @@ class Embedder {
   bool add(std::string_view text) {
     check_size("it", text.size(), limits_.max_passage_bytes, "max_passage_bytes");
     if (trim(text).empty()) fail(ErrorCode::invalid_argument, "it is empty");
-    const Tokenizer& tokenizer = encoder_.model().tokenizer();
-    tokens_.clear();
-    tokenizer.encode(config().prompt, tokens_);
-    tokenizer.encode(text, tokens_);
-    const std::size_t kept = std::min(tokens_.size(), config().max_tokens - 2);
-    batch_.add(tokenizer.start());
-    batch_.add(std::span(tokens_).first(kept));
-    batch_.add(tokenizer.separator());
-    batch_.end_sequence();
-    return kept < tokens_.size();
+    return write_text(encoder_.model(), text, config().max_tokens, tokens_, batch_);
   }
 
   void pool(std::size_t first, std::size_t length) {

@@ -22,6 +22,15 @@ struct SessionOptions {
   std::string kernel{};     ///< Empty: $ASKWELL_KERNEL, else the fastest that the CPU runs.
 };
 
+/// Runs the transformer somewhere else than on askwell's kernels, such as on a GPU.
+class Accelerator {
+ public:
+  virtual ~Accelerator() = default;
+  /// Writes each row's final vector, `stride` floats apart.
+  virtual void run(const Batch& batch, float* output, std::size_t stride) = 0;
+  [[nodiscard]] virtual std::size_t preferred_rows() const = 0;
+};
+
 /// Runs a model's transformer. It owns threads and scratch memory, so one thread uses it at a time.
 /// A token's output does not depend on the other sequences or on the number of threads.
 class Encoder {
@@ -39,6 +48,7 @@ class Encoder {
     prepare(batch);
     const std::vector<LayerWeights>& layers = model_->weights().layers;
     throw_if_cancelled(cancellation);
+    if (accelerator_) return accelerator_->run(batch, hidden_.data(), hidden_stride());
     for_each_block(batch, [&](const Block& block) {
       embed(block, batch);
       project_for_attention(block, layers.front());
@@ -54,6 +64,9 @@ class Encoder {
     }
   }
 
+  /// `accelerator` must have been made from the same model. Null goes back to the kernels.
+  void offload(std::unique_ptr<Accelerator> accelerator) { accelerator_ = std::move(accelerator); }
+
   /// The final vector of a row of the last batch.
   [[nodiscard]] std::span<const float> output(std::size_t row) const {
     return {hidden_.data() + row * hidden_stride(), config().hidden};
@@ -66,7 +79,9 @@ class Encoder {
   }
 
   /// The rows that keep every thread busy. More in one batch only cost memory.
-  [[nodiscard]] std::size_t preferred_rows() const { return 384 * pool_.size(); }
+  [[nodiscard]] std::size_t preferred_rows() const {
+    return accelerator_ ? accelerator_->preferred_rows() : 384 * pool_.size();
+  }
 
   [[nodiscard]] const Model& model() const { return *model_; }
   [[nodiscard]] const kernels::Kernel& kernel() const { return *kernel_; }
@@ -112,6 +127,10 @@ class Encoder {
     for (const Batch::Row& row : batch.rows()) {
       if (row.id >= config().vocabulary)
         fail(ErrorCode::invalid_argument, "no token has the id {}", row.id);
+      if (const Mark mark = std::max(row.marks[0], row.marks[1]);
+          mark != 0 && (mark >= kMarks || model_->config().reader.marks.empty())) {
+        fail(ErrorCode::invalid_argument, "{} has no mark {}", model_->name(), mark);
+      }
       longest = std::max<std::size_t>(longest, row.position + 1);
     }
     if (longest > config().max_tokens) {
@@ -221,6 +240,11 @@ class Encoder {
           weights.segments + std::min<std::size_t>(row.segment, config().segments - 1) * width;
       for (std::size_t i = 0; i < width; ++i) out[i] += segment[i];
     }
+    for (const Mark mark : row.marks) {
+      if (mark == 0) continue;
+      const float* vector = &model_->config().reader.marks[mark * width];
+      for (std::size_t i = 0; i < width; ++i) out[i] += vector[i];
+    }
     std::fill(out + width, out + kernels::padded(width), 0.0F);
     floats().add_and_normalize(out, nullptr, weights.embedding_norm);
   }
@@ -281,6 +305,7 @@ class Encoder {
 
   std::shared_ptr<const Model> model_;
   const kernels::Kernel* kernel_;
+  std::unique_ptr<Accelerator> accelerator_;
   ThreadPool pool_;
   std::vector<Scratch> scratch_;
   Buffer<float> hidden_;

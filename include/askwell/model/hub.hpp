@@ -11,6 +11,9 @@ namespace askwell {
 
 inline constexpr std::string_view kDefaultReader =
     "distilbert/distilbert-base-cased-distilled-squad";
+inline constexpr std::string_view kDefaultReaderBase = "deepset/tinyroberta-squad2";
+inline constexpr std::string_view kDistilledReader =
+    "distilbert/distilbert-base-cased-distilled-squad";
 inline constexpr std::string_view kDefaultEncoder = "sentence-transformers/all-MiniLM-L6-v2";
 
 inline constexpr std::string_view kDefaultFaqEncoder = "sentence-transformers/all-mpnet-base-v2";

@@ -34,6 +34,12 @@ struct PackedWeights {
   bool has_span_head = false;
 };
 
+/// The two files of a low-rank adapter.
+struct Adapter {
+  std::string config;
+  std::string weights;
+};
+
 /// A tokenizer and an encoder's weights. Immutable, so threads and sessions share one.
 class Model {
  public:
@@ -45,10 +51,16 @@ class Model {
   static std::shared_ptr<const Model> load(const ModelFiles& files,
                                            const ModelOptions& options = {});
 
+  /// The files that it was loaded from. Those that were in memory are gone, so that is an error.
+  [[nodiscard]] ModelFiles files() const;
+  /// This model's files and options, with `adapter` in the place of any that it has.
+  [[nodiscard]] std::shared_ptr<const Model> with(const Adapter& adapter,
+                                                  bool use_cache = true) const;
+
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] const std::string& lasting_name() const { return lasting_name_; }
   [[nodiscard]] const ModelConfig& config() const { return config_; }
-  [[nodiscard]] Precision precision() const { return precision_; }
+  [[nodiscard]] Precision precision() const { return options_.precision; }
   [[nodiscard]] const Tokenizer& tokenizer() const { return tokenizer_; }
   [[nodiscard]] const Weights& weights() const { return weights_; }
   [[nodiscard]] bool has_span_head() const { return packed_.has_span_head; }
@@ -56,20 +68,22 @@ class Model {
   [[nodiscard]] std::uint64_t identity() const;
 
  private:
-  Model(const ModelFiles& files, ModelConfig config, Precision precision, Tokenizer tokenizer,
+  Model(const ModelFiles& files, ModelConfig config, ModelOptions options, Tokenizer tokenizer,
         PackedWeights packed)
       : name_(files.name()),
         lasting_name_(files.lasting_name()),
         config_(std::move(config)),
-        precision_(precision),
+        options_(std::move(options)),
+        from_folder_(files.path(kWeightsFile).has_value()),
         tokenizer_(std::move(tokenizer)),
         packed_(std::move(packed)),
-        weights_(config_.encoder, precision, packed_.block.view.data()) {}
+        weights_(config_.encoder, precision(), packed_.block.view.data()) {}
 
   std::string name_;
   std::string lasting_name_;
   ModelConfig config_;
-  Precision precision_;
+  ModelOptions options_;
+  bool from_folder_;
   Tokenizer tokenizer_;
   PackedWeights packed_;
   Weights weights_;

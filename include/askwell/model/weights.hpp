@@ -47,7 +47,7 @@ class Weights {
       embedding_projection = take_linear(config.embedding, config.hidden);
     }
     if (config.distance_buckets != 0) {
-      distance_bias_width = 2 * config.max_tokens + kernels::kPanel;
+      distance_bias_width = config.distance_bias_width();
       distance_bias = take<float>(config.heads * distance_bias_width);
     }
     for (std::size_t layer = 0; layer < config.layers; ++layer) {

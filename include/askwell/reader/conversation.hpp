@@ -19,6 +19,9 @@ struct Turn {
   bool operator==(const Turn&) const = default;
 };
 
+/// Refuses a turn whose question is blank, or whose text is not UTF-8.
+void check_turn(const Turn& turn);
+
 /// The turns so far. It belongs to no reader or model, so any of them can carry it on.
 struct Conversation {
   std::vector<Turn> turns;

@@ -20,7 +20,7 @@ struct ReaderOptions {
   /// The tokens between the starts of windows. Default: an overlap of 128, or of half a window.
   std::size_t step = 0;
   std::size_t max_question_tokens = 0;  ///< Default: 64, or half a window.
-  std::size_t max_answer_tokens = 0;    ///< Default: 30, or 64 with the marker convention.
+  std::size_t max_answer_tokens = 0;    ///< Default: the model's, else 30, or 64 with a marker.
   /// The score that an answer needs. At 0.5 a span ties with "no answer"; 0 always answers.
   float threshold = 0.5F;
   std::optional<NoAnswer> no_answer{};  ///< Default: what the model's files say.
@@ -50,6 +50,8 @@ inline ReaderOptions resolve(ReaderOptions options, const Model& model, std::siz
     fail(kInvalid, "a question of {} tokens would leave no room for the passage in a window of {}",
          options.max_question_tokens, options.window);
   }
+  if (options.max_answer_tokens == 0)
+    options.max_answer_tokens = model.config().reader.max_answer_tokens;
   if (options.max_answer_tokens == 0)
     options.max_answer_tokens = options.no_answer == NoAnswer::marker ? 64 : 30;
   if (options.top == 0) options.top = 1;

@@ -1,17 +1,18 @@
 #pragma once
 
 #include <algorithm>
-#include <cmath>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
+#include "askwell/reader/act_heads.hpp"
 #include "askwell/reader/answer.hpp"
 #include "askwell/reader/conversation.hpp"
-#include "askwell/reader/options.hpp"
+#include "askwell/reader/inputs.hpp"
 #include "askwell/reader/spans.hpp"
 
 namespace askwell {
@@ -26,147 +27,108 @@ struct Query {
 /// Finds the answer to a question in a passage of any length. One thread uses it at a time.
 class Reader {
  public:
-  explicit Reader(std::shared_ptr<const Model> model, ReaderOptions options = {})
-      : encoder_(std::move(model), options.session) {
-    const Model& loaded = encoder_.model();
-    if (!loaded.has_span_head()) {
-      fail(ErrorCode::unsupported,
-           "{} has no span head (qa_outputs), so it cannot answer from a passage", loaded.name());
-    }
-    if (!options.no_answer) options.no_answer = loaded.config().no_answer;
-    if (options.no_answer == NoAnswer::marker) {
-      const std::optional<TokenId> own = tokenizer().find(kNoAnswerMarker);
-      marker_ = own ? std::vector<Token>{{*own, 0, 0}} : tokenizer().encode(kNoAnswerMarker);
-    }
-    reserved_ = 2 + loaded.config().encoder.pair_separators + marker_.size();
-    options_ = resolve(std::move(options), loaded, reserved_);
-  }
+  explicit Reader(std::shared_ptr<const Model> model, const ReaderOptions& options = {})
+      : encoder_(std::move(model), options.session),
+        writer_(with_span_head(encoder_.model()), options, reads_history()) {}
 
   [[nodiscard]] Answer ask(std::string_view question, std::string_view passage,
                            const Cancellation* cancellation = nullptr) {
-    const Query query{question, passage};
-    return std::move(ask(std::span(&query, 1), cancellation).front());
+    return ask(Query{question, passage}, cancellation);
   }
 
   /// Answers in the light of the conversation, and adds the turn to it.
   [[nodiscard]] Answer ask(Conversation& conversation, std::string_view question,
                            std::string_view passage, const Cancellation* cancellation = nullptr) {
-    const Query query{question, passage, conversation.turns};
-    Answer answer = std::move(ask(std::span(&query, 1), cancellation).front());
+    Answer answer = ask(Query{question, passage, conversation.turns}, cancellation);
     conversation.add(question, answer);
     return answer;
+  }
+
+  [[nodiscard]] Answer ask(const Query& query, const Cancellation* cancellation = nullptr) {
+    return std::move(ask(std::span(&query, 1), cancellation).front());
   }
 
   /// Gives the answers that asking one by one would. Neighbours that share a passage share its
   /// tokens.
   [[nodiscard]] std::vector<Answer> ask(std::span<const Query> queries,
                                         const Cancellation* cancellation = nullptr) {
-    Job job{
-        queries, std::vector<Answer>(queries.size()), BestSpans(options_.top), {}, cancellation};
+    Job job{std::vector<Answer>(queries.size()), BestSpans(options().top), cancellation};
     batch_.clear();
-    Tokens passage;
+    std::shared_ptr<const TokenizedPassage> passage;
     for (std::size_t index = 0; index < queries.size(); ++index) {
       const Query& query = queries[index];
       const auto place = [&](std::string_view what) {
         return queries.size() == 1 ? std::string(what) : fmt::format("{} {}", what, index + 1);
       };
-      std::vector<Token> question =
-          with_place([&] { return place("question"); },
-                     [&] {
-                       return tokenize(query.question, options_.limits.max_question_bytes,
-                                       "max_question_bytes");
-                     });
-      job.answers[index].question_shortened = question.size() > options_.max_question_tokens;
-      question.resize(std::min(question.size(), options_.max_question_tokens));
-      if (index == 0 || query.passage != queries[index - 1].passage) {
-        passage = with_place(
-            [&] { return place("passage"); },
-            [&] {
-              return std::make_shared<const std::vector<Token>>(
-                  tokenize(query.passage, options_.limits.max_passage_bytes, "max_passage_bytes"));
-            });
+      if (index == 0 || query.passage != queries[index - 1].passage ||
+          !std::ranges::equal(query.utterances, queries[index - 1].utterances)) {
+        passage = std::make_shared<const TokenizedPassage>(
+            with_place([&] { return place("passage"); },
+                       [&] { return writer_.passage(query.passage, query.utterances); }));
       }
-      add_windows(job, index, question, passage);
+      const Prompt prompt =
+          with_place([&] { return place("question"); },
+                     [&] { return writer_.prompt(query.question, query.history, *passage); });
+      job.answers[index].question_shortened = prompt.shortened;
+      const Windows windows = writer_.windows(prompt, *passage);
+      for (std::size_t i = 0; i < windows.size(); ++i) {
+        if (batch_.rows().size() + writer_.length(prompt, windows[i]) > encoder_.preferred_rows())
+          read_batch(job);
+        job.inputs.push_back({index, passage, writer_.write(prompt, *passage, windows[i], batch_)});
+      }
     }
     read_batch(job);
     return std::move(job.answers);
   }
 
+  /// False if the model was not trained on conversations: each question then stands alone.
+  [[nodiscard]] bool reads_history() const { return !trained().marks.empty(); }
   /// With the defaults filled in.
-  [[nodiscard]] const ReaderOptions& options() const { return options_; }
+  [[nodiscard]] const ReaderOptions& options() const { return writer_.options(); }
   [[nodiscard]] Encoder& encoder() { return encoder_; }
 
  private:
-  using Tokens = std::shared_ptr<const std::vector<Token>>;
-  static constexpr std::size_t kDefaultOverlap = 128;
-  /// Margins run to about 25, so this keeps the scores of good spans apart.
-  static constexpr float kScoreScale = 6;
-
   /// A sequence of the batch.
   struct Input {
     std::size_t query;
-    Tokens passage;
-    Window window;
-    std::size_t passage_row;
+    std::shared_ptr<const TokenizedPassage> passage;
+    InputRows rows;
   };
 
   /// Windows are read in order, so only one question's spans are open at a time.
   struct Job {
-    std::span<const Query> queries;
     std::vector<Answer> answers;
     BestSpans best;
-    std::vector<Input> inputs;
     const Cancellation* cancellation;
+    std::vector<Input> inputs{};
+    /// From the window that holds the best span so far.
+    std::optional<ActChances> affirmation{};
+    std::optional<ActChances> continuation{};
   };
 
-  [[nodiscard]] const Tokenizer& tokenizer() const { return encoder_.model().tokenizer(); }
-
-  [[nodiscard]] std::vector<Token> tokenize(std::string_view text, std::size_t limit,
-                                            std::string_view limit_name) const {
-    check_size("it", text.size(), limit, limit_name);
-    std::vector<Token> tokens;
-    tokenizer().encode(text, tokens, Accents::composed);
-    if (tokens.empty()) fail(ErrorCode::invalid_argument, "it is empty");
-    return tokens;
-  }
-
-  void add_windows(Job& job, std::size_t query, std::span<const Token> question,
-                   const Tokens& passage) {
-    const std::size_t capacity = options_.window - reserved_ - question.size();
-    const Windows windows(
-        passage->size(), capacity,
-        options_.step != 0 ? options_.step : capacity - std::min(kDefaultOverlap, capacity / 2));
-    for (std::size_t i = 0; i < windows.size(); ++i) {
-      const Window window = windows[i];
-      const std::size_t length = window.end - window.begin;
-      if (batch_.rows().size() + reserved_ + question.size() + length > encoder_.preferred_rows())
-        read_batch(job);
-      batch_.add(tokenizer().start());
-      batch_.add(question);
-      for (std::size_t n = 0; n < encoder_.model().config().encoder.pair_separators; ++n) {
-        batch_.add(tokenizer().separator());
-      }
-      job.inputs.push_back({query, passage, window, batch_.rows().size()});
-      batch_.add(std::span(*passage).subspan(window.begin, length), 1);
-      batch_.add(marker_, 1);
-      batch_.add(tokenizer().separator(), 1);
-      batch_.end_sequence();
+  static const Model& with_span_head(const Model& model) {
+    if (!model.has_span_head()) {
+      fail(ErrorCode::unsupported,
+           "{} has no span head (qa_outputs), so it cannot answer from a passage", model.name());
     }
+    return model;
   }
+
+  [[nodiscard]] const ReaderConfig& trained() const { return encoder_.model().config().reader; }
 
   void read_batch(Job& job) {
     if (job.inputs.empty()) return;
     encoder_.run(batch_, job.cancellation);
-    for (std::size_t sequence = 0; sequence < job.inputs.size(); ++sequence) {
-      const Input& input = job.inputs[sequence];
-      const std::size_t end_row = input.passage_row + input.window.end - input.window.begin;
+    for (const Input& input : job.inputs) {
+      const Window& window = input.rows.window;
       logits_.clear();
-      for (std::size_t row = input.passage_row; row < end_row; ++row)
-        logits_.push_back(logits(row));
-      decoder_.decode(*input.passage, input.window, logits_,
-                      no_answer_logit(batch_.first_row(sequence), end_row),
-                      options_.max_answer_tokens, job.best);
-      if (input.window.end == input.passage->size()) finish(job, input);
+      for (std::size_t token = window.begin; token < window.end; ++token)
+        logits_.push_back(logits(input.rows.row(token)));
+      const std::optional<TokenSpan> before = job.best.leader();
+      decoder_.decode(*input.passage, window, logits_, no_answer_logit(input.rows),
+                      options().max_answer_tokens, job.best);
+      if (job.best.leader() != before) read_acts(job, input.rows, *job.best.leader());
+      if (window.end == input.passage->tokens().size()) finish(job, input);
     }
     job.inputs.clear();
     batch_.clear();
@@ -185,43 +147,42 @@ class Reader {
 
   /// Raw logits are compared with this, not normalised: a softmax would make every window
   /// confident.
-  [[nodiscard]] float no_answer_logit(std::size_t first_row, std::size_t marker_row) const {
-    if (!marker_.empty())
-      return logits(marker_row).start + logits(marker_row + marker_.size() - 1).end;
-    const SpanLogits null_span = logits(first_row);
-    const float sum = null_span.start + null_span.end;
+  [[nodiscard]] float no_answer_logit(const InputRows& rows) const {
+    const float sum = logits(rows.null_start).start + logits(rows.null_end).end;
     // A model that never learnt the null span drifts far below zero there, and zero divides its
     // answers from its guesses. One that did, but whose files don't say so, is still heard.
-    return options_.no_answer == NoAnswer::null_span ? sum : std::max(sum, 0.0F);
+    return options().no_answer == NoAnswer::threshold ? std::max(sum, 0.0F) : sum;
+  }
+
+  void read_acts(Job& job, const InputRows& rows, const TokenSpan& best) const {
+    const ActRows span{rows.first, rows.row(best.begin), rows.row(best.end - 1)};
+    const ActRows none{rows.first, rows.null_start, rows.null_end};
+    if (const auto& head = trained().affirmation)
+      job.affirmation.emplace(encoder_, *head, span, none);
+    if (const auto& head = trained().continuation)
+      job.continuation.emplace(encoder_, *head, span, none);
   }
 
   void finish(Job& job, const Input& input) const {
     Answer& answer = job.answers[input.query];
-    const std::string_view text = job.queries[input.query].passage;
+    const TokenizedPassage& passage = *input.passage;
     for (const TokenSpan& span : job.best.take()) {
-      const std::size_t start = (*input.passage)[span.begin].begin;
-      const std::size_t next =
-          span.end < input.passage->size() ? (*input.passage)[span.end].begin : text.size();
-      const std::size_t end =
-          past_accents(text.substr(0, next), (*input.passage)[span.end - 1].end);
-      answer.candidates.push_back({std::string(text.substr(start, end - start)), start, end,
-                                   1 / (1 + std::exp(-span.margin / kScoreScale))});
+      const auto [start, end] = passage.bytes_of({span.begin, span.end});
+      answer.candidates.push_back({std::string(passage.text().substr(start, end - start)), start,
+                                   end, trained().calibration.score(span.margin),
+                                   passage.utterance(span.begin)});
     }
-    answer.found = answer.best().score >= options_.threshold;
-  }
-
-  /// Stripped accents lie outside every token, but belong to the word before them.
-  static std::size_t past_accents(std::string_view text, std::size_t end) {
-    for (std::size_t next = end; next < text.size(); end = next) {
-      if (characters::kind(next_character(text, next)) != characters::Kind::accent) break;
+    answer.found = answer.best().score >= options().threshold;
+    const float chance = answer.found ? answer.best().score : 0;
+    if (job.affirmation) {
+      answer.affirmation =
+          answer.found ? job.affirmation->likeliest<Affirmation>(chance) : Affirmation::neither;
     }
-    return end;
+    if (job.continuation) answer.continuation = job.continuation->likeliest<Continuation>(chance);
   }
 
   Encoder encoder_;
-  ReaderOptions options_;
-  std::vector<Token> marker_;
-  std::size_t reserved_ = 0;
+  InputWriter writer_;
   Batch batch_;
   std::vector<SpanLogits> logits_;
   SpanDecoder decoder_;

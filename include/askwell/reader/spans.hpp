@@ -2,13 +2,14 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <optional>
 #include <span>
 #include <tuple>
 #include <utility>
 #include <vector>
 
+#include "askwell/reader/passage.hpp"
 #include "askwell/reader/windows.hpp"
-#include "askwell/text/tokenizer.hpp"
 
 namespace askwell {
 
@@ -22,6 +23,8 @@ struct TokenSpan {
   std::size_t begin;
   std::size_t end;
   float margin;
+
+  bool operator==(const TokenSpan&) const = default;
 };
 
 /// Keeps the best spans offered to it, from any number of windows.
@@ -35,13 +38,17 @@ class BestSpans {
       std::pop_heap(heap_.begin(), heap_.end(), better);
       heap_.pop_back();
     }
+    if (!leader_ || better(span, *leader_)) leader_ = span;
     heap_.push_back(span);
     std::push_heap(heap_.begin(), heap_.end(), better);
   }
 
+  [[nodiscard]] const std::optional<TokenSpan>& leader() const { return leader_; }
+
   /// Best first. Leaves this empty.
   [[nodiscard]] std::vector<TokenSpan> take() {
     std::sort_heap(heap_.begin(), heap_.end(), better);
+    leader_.reset();
     return std::exchange(heap_, {});
   }
 
@@ -52,19 +59,22 @@ class BestSpans {
 
   std::size_t count_;
   std::vector<TokenSpan> heap_;
+  std::optional<TokenSpan> leader_;
 };
 
 /// Turns a window's logits into spans of whole words. No span is offered by two windows.
 class SpanDecoder {
  public:
   /// `logits` has an entry for each token of the window. One word may exceed `max_tokens`.
-  void decode(std::span<const Token> passage, const Window& window,
+  void decode(const TokenizedPassage& passage, const Window& window,
               std::span<const SpanLogits> logits, float no_answer_logit, std::size_t max_tokens,
               BestSpans& best) {
-    gather_words(passage, window, logits);
+    gather_words(passage.tokens(), window, logits);
     for (auto first = words_.begin(); first != words_.end(); ++first) {
       if (first->begin < window.judged_begin || first->begin >= window.judged_end) continue;
-      for (auto last = first; last != words_.end(); ++last) {
+      const std::uint32_t part = passage.part(first->begin);
+      if (part == TokenizedPassage::kNoPart) continue;
+      for (auto last = first; last != words_.end() && passage.part(last->begin) == part; ++last) {
         if (last != first && last->end - first->begin > max_tokens) break;
         best.offer(
             {first->begin, last->end, first->logits.start + last->logits.end - no_answer_logit});

@@ -32,4 +32,10 @@ inline float checked_threshold(float threshold) {
   return threshold;
 }
 
+inline void check_range(std::string_view name, double value, double least, double most) {
+  if (!(value >= least && value <= most))
+    fail(ErrorCode::invalid_argument, "{} must be from {} to {}, not {:g}", name, least, most,
+         value);
+}
+
 }  // namespace askwell

@@ -25,6 +25,8 @@ constexpr auto kFiles = std::to_array<std::string_view>({
     "tokenizer.json",
     "tokenizer_config.json",
     "vocab.txt",
+    "vocab.json",
+    "merges.txt",
     "special_tokens_map.json",
     "added_tokens.json",
     "README.md",
@@ -34,11 +36,22 @@ constexpr auto kFiles = std::to_array<std::string_view>({
     "1_Pooling/config.json",
     "2_Dense/config.json",
     "2_Dense/model.safetensors",
+    kReaderSettingsFile,
+    kReaderTensorsFile,
     kWeightsFile,
 });
+constexpr std::array kAdapterFiles = {kAdapterConfigFile, kReaderSettingsFile, kReaderTensorsFile,
+                                      kAdapterWeightsFile};
 
-std::span<const std::string_view> wanted_files(Contents contents) {
+std::span<const std::string_view> wanted_files(Contents contents, bool adapter) {
+  if (adapter) return kAdapterFiles;
   return std::span(kFiles).first(kFiles.size() - (contents == Contents::everything ? 0 : 1));
+}
+
+bool has_weights(const fs::path& snapshot) {
+  std::error_code absent;
+  return fs::exists(snapshot / kWeightsFile, absent) ||
+         fs::exists(snapshot / kAdapterWeightsFile, absent);
 }
 
 /// Where Hugging Face's clients record that a commit has no such file.
@@ -74,7 +87,9 @@ class Download {
       : model_(model), commit_(model.revision), http_(access_token()) {}
 
   fs::path run(Contents contents) {
-    for (const std::string_view file : wanted_files(contents)) {
+    const bool adapter = model_.pin == nullptr && http_.head(url(kConfigFile)) == 404 &&
+                         http_.head(url(kAdapterConfigFile)) == 200;
+    for (const std::string_view file : wanted_files(contents, adapter)) {
       // Spares the download of weights that could not be used.
       if (file == kWeightsFile) check_supported(ModelFiles(snapshot().string()));
       fetch(file);
@@ -114,9 +129,10 @@ class Download {
 
   std::optional<Remote> describe(std::string_view file) {
     const long status = http_.head(url(file));
-    if (status == 404 && file != kConfigFile && file != kWeightsFile && pinned(file) == nullptr)
+    const bool weights = file == kWeightsFile || file == kAdapterWeightsFile;
+    if (status == 404 && file != kConfigFile && !weights && pinned(file) == nullptr)
       return std::nullopt;
-    if (status == 404 && file == kWeightsFile)
+    if (status == 404 && weights)
       fail(ErrorCode::not_found, "{} has no {}{}", model_.name, file, kWeightsHint);
     check_status(status, url(file));
     // Later files are asked for by commit, so that all belong together even if the branch moves.
@@ -208,7 +224,7 @@ class Download {
 fs::path download(const HubModel& model, Contents contents) {
   if (!offline()) return Download(model).run(contents);
   const std::optional<fs::path> snapshot = model.snapshot();
-  if (!snapshot || (contents == Contents::everything && !fs::exists(*snapshot / kWeightsFile))) {
+  if (!snapshot || (contents == Contents::everything && !has_weights(*snapshot))) {
     fail(ErrorCode::not_found, "{}: not in {}, and HF_HUB_OFFLINE is set", model.name,
          hub_cache_directory().string());
   }
@@ -224,14 +240,20 @@ void download_if_missing(std::string_view model, Contents contents) {
     return fs::exists(*snapshot / file, absent) ||
            fs::exists(absence_marker(*snapshot, file), absent);
   };
-  if (snapshot && std::ranges::all_of(wanted_files(contents), settled)) return;
+  if (snapshot) {
+    // A pinned model has a snapshot only once it has every small file that matters.
+    if (hub->pin != nullptr && (contents == Contents::no_weights || has_weights(*snapshot))) return;
+    const bool adapter = !fs::exists(*snapshot / kConfigFile, absent) &&
+                         fs::exists(*snapshot / kAdapterConfigFile, absent);
+    if (std::ranges::all_of(wanted_files(contents, adapter), settled)) return;
+  }
   // Only `pull` moves a cached model to a newer commit.
   if (snapshot) hub->revision = snapshot->filename().string();
   try {
     download(*hub, contents);
   } catch (const std::exception& error) {
     // Another client may have cached all that matters.
-    if (!snapshot || !fs::exists(*snapshot / kWeightsFile, absent)) throw;
+    if (!snapshot || !has_weights(*snapshot)) throw;
     note(fmt::format("using the cached {} as it is: {}", hub->name, error.what()));
   }
 }

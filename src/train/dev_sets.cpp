@@ -1,0 +1,121 @@
+#include "train/dev_sets.hpp"
+
+#include <cmath>
+#include <unordered_map>
+
+#include "askwell/eval/reading.hpp"
+#include "train/random.hpp"
+
+namespace askwell::train {
+namespace {
+
+/// A dev question's best span, and its F1 if the span is given and if it is not.
+struct Outcome {
+  std::size_t set;
+  double weight;
+  double margin;
+  double answered;
+  double abstained;
+};
+
+double logistic(double x) { return 1 / (1 + std::exp(-x)); }
+
+/// The value among `count` from `first` on, `step` apart, that `merit` rates highest.
+template <class Merit>
+double best_of(double first, double step, int count, const Merit& merit) {
+  std::pair best{merit(first), first};
+  for (int i = 1; i < count; ++i)
+    best = std::max(best, {merit(first + step * i), first + step * i});
+  return best.second;
+}
+
+ScoreCalibration calibrate(std::span<const Outcome> outcomes) {
+  // The step is smoothed so that no single question decides. The pull toward 0 keeps a model able
+  // to abstain when dev has no question that it should abstain on.
+  constexpr double kSmoothing = 0.5;
+  constexpr double kPull = 3e-4;
+  const double margin = best_of(-8, 0.125, 129, [&](double candidate) {
+    double f1 = -kPull * candidate * candidate;
+    for (const Outcome& outcome : outcomes) {
+      f1 += outcome.weight * (outcome.answered - outcome.abstained) *
+            logistic((outcome.margin - candidate) / kSmoothing);
+    }
+    return f1;
+  });
+  // The scale makes a score the chance that the span is at least partly right.
+  const double scale = best_of(1.5, 0.125, 85, [&](double candidate) {
+    double likelihood = 0;
+    for (const Outcome& outcome : outcomes) {
+      const double odds = (outcome.margin - margin) / candidate;
+      likelihood += outcome.weight * std::log(logistic(outcome.answered > 0 ? odds : -odds));
+    }
+    return likelihood;
+  });
+  return {static_cast<float>(margin), static_cast<float>(scale)};
+}
+
+}  // namespace
+
+ReadingSet hold_out(ReadingSet& data, double share, std::uint64_t seed) {
+  constexpr double kMostQuestions = 400;
+  std::unordered_map<std::string_view, std::size_t> first_copy;
+  std::vector<std::size_t> original;
+  std::vector<std::size_t> distinct;
+  for (const std::string& passage : data.passages) {
+    const auto [entry, added] = first_copy.try_emplace(passage, original.size());
+    if (added) distinct.push_back(original.size());
+    original.push_back(entry->second);
+  }
+  share = std::min(share, kMostQuestions / static_cast<double>(data.questions.size()));
+  const auto count =
+      static_cast<std::size_t>(std::lround(share * static_cast<double>(distinct.size())));
+  Random(seed, data.questions.size()).shuffle(distinct);
+  std::vector<bool> held(original.size());
+  for (std::size_t i = 0; i < count && i + 1 < distinct.size(); ++i) held[distinct[i]] = true;
+
+  std::array<ReadingSet, 2> parts;
+  std::vector<std::size_t> new_index;
+  for (std::size_t i = 0; i < original.size(); ++i) {
+    ReadingSet& part = parts[held[original[i]] ? 1 : 0];
+    new_index.push_back(part.passages.size());
+    part.passages.push_back(std::move(data.passages[i]));
+    if (!data.utterances.empty()) part.utterances.push_back(std::move(data.utterances.at(i)));
+  }
+  for (LabelledQuestion& question : data.questions) {
+    ReadingSet& part = parts[held[original.at(question.passage)] ? 1 : 0];
+    question.passage = new_index[question.passage];
+    part.questions.push_back(std::move(question));
+  }
+  parts[0].format = parts[1].format = data.format;
+  parts[0].name = data.name;
+  parts[1].name = data.name + " (held out)";
+  data = std::move(parts[0]);
+  return std::move(parts[1]);
+}
+
+DevResult score_dev(Reader& reader, std::span<const ReadingSet> dev) {
+  std::vector<Outcome> outcomes;
+  DevResult result;
+  for (std::size_t set = 0; set < dev.size(); ++set) {
+    const std::vector<Answer> answers = with_place(
+        [&] { return dev[set].name; }, [&] { return answer_all(reader, dev[set], History::gold); });
+    result.scores.push_back({dev[set].name, answers.size()});
+    for (std::size_t i = 0; i < answers.size(); ++i) {
+      const double score = std::clamp<double>(answers[i].best().score, 1e-7, 1 - 1e-7);
+      outcomes.push_back({set, 1 / static_cast<double>(answers.size() * dev.size()),
+                          ScoreCalibration().scale * std::log(score / (1 - score)),
+                          question_f1(dev[set], i, answers[i].best().text),
+                          question_f1(dev[set], i, "")});
+    }
+  }
+  result.calibration = calibrate(outcomes);
+  for (const Outcome& outcome : outcomes) {
+    const double f1 =
+        outcome.margin >= result.calibration.margin ? outcome.answered : outcome.abstained;
+    result.f1 += 100 * outcome.weight * f1;
+    result.scores[outcome.set].f1 += 100 * outcome.weight * f1 * static_cast<double>(dev.size());
+  }
+  return result;
+}
+
+}  // namespace askwell::train
