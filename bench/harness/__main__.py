@@ -6,7 +6,18 @@ from pathlib import Path
 
 from harness.common import Settings
 
-SUITES = ["encoder", "tokenizer", "reading", "process", "faq_speed", "faq_accuracy", "parity"]
+SUITES = [
+    "encoder",
+    "tokenizer",
+    "reading",
+    "conversation",
+    "process",
+    "training",
+    "faq_speed",
+    "faq_accuracy",
+    "faq_tuning",
+    "parity",
+]
 
 
 def main() -> None:

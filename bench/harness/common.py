@@ -4,8 +4,10 @@ import gzip
 import json
 import statistics
 import subprocess
+import tempfile
 import time
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -19,6 +21,8 @@ PROGRAM = ROOT / "build/bin/askwell"
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 DISTILBERT = "distilbert/distilbert-base-cased-distilled-squad"
 BERT = "deepset/bert-base-cased-squad2"
+ROBERTA = "deepset/tinyroberta-squad2"
+DEFAULT_READER = "askwell:reader"
 MPNET = "sentence-transformers/all-mpnet-base-v2"
 
 Floats = NDArray[np.float32]
@@ -50,6 +54,25 @@ def askwell(*arguments: object, stdin: str = "") -> list[Any]:
     command = [str(PROGRAM), *map(str, arguments), "--json"]
     output = subprocess.run(command, input=stdin.encode(), stdout=subprocess.PIPE, check=True)
     return [json.loads(line) for line in output.stdout.splitlines()]
+
+
+@contextmanager
+def session(command: str, passage: str, threads: int) -> Iterator[Callable[[str], bytes]]:
+    """Keeps the program running on a passage, and gives a function that asks it one question."""
+    with tempfile.NamedTemporaryFile("w") as file:
+        file.write(passage)
+        file.flush()
+        arguments = [str(PROGRAM), command, "--passage", file.name, "--threads", str(threads)]
+        pipe = subprocess.PIPE
+        with subprocess.Popen(arguments, stdin=pipe, stdout=pipe) as child:
+
+            def ask(question: str) -> bytes:
+                assert child.stdin and child.stdout
+                child.stdin.write(" ".join(question.split()).encode() + b"\n")
+                child.stdin.flush()
+                return child.stdout.readline()
+
+            yield ask
 
 
 @cache

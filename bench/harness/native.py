@@ -98,6 +98,13 @@ class Reader(Handle):
         span = library.askwell_answers_get(answers, c.c_size_t(0))[0]
         return str(Text.from_address(span).data.decode()) if span else ""
 
+    def converse(self, questions: Sequence[str], passage: str) -> list[Handle]:
+        talk = Handle("conversation", "conversation_create")
+        return [
+            Handle("answers", "conversation_ask", talk, self, *text(q), *text(passage), None)
+            for q in questions
+        ]
+
 
 class Faq(Handle):
     def __init__(self, path: str, threads: int) -> None:

@@ -16,7 +16,6 @@ from sentence_transformers import SentenceTransformer
 from harness import common, native, peers
 
 MULTILINGUAL = "sentence-transformers/distiluse-base-multilingual-cased-v2"
-ROBERTA = "deepset/tinyroberta-squad2"
 TOLERANCE = 1e-3
 
 
@@ -65,7 +64,7 @@ def check_tokens(settings: common.Settings) -> bool:
         if path := settings.find(f"xquad/{language}.json.gz"):
             questions = common.read_squad(path)
             texts += dict.fromkeys(text for q in questions for text in (q.passage, q.text))
-    models = (common.DISTILBERT, common.MINILM, common.BERT, MULTILINGUAL, ROBERTA)
+    models = (common.DISTILBERT, common.MINILM, common.BERT, MULTILINGUAL, common.ROBERTA)
     counts = {model: differing_texts(common.pull(model), texts) for model in models}
     title = f"Token ids and offsets, over {len(texts)} texts"
     common.print_table(title, ["Vocabulary", "Texts that differ"], counts.items())
@@ -105,7 +104,9 @@ def check_outputs(settings: common.Settings) -> bool:
     passed = True
     with tempfile.TemporaryDirectory() as electra:
         save_electra(electra)
-        readers = {name: common.pull(name) for name in (common.BERT, common.DISTILBERT, ROBERTA)}
+        readers = {
+            name: common.pull(name) for name in (common.BERT, common.DISTILBERT, common.ROBERTA)
+        }
         embedders = (common.MINILM, "intfloat/e5-small-v2", common.MPNET, MULTILINGUAL)
         folders = {**readers, "ELECTRA, random": electra, **{n: common.pull(n) for n in embedders}}
         for name, folder in folders.items():

@@ -38,8 +38,8 @@ class FusedGraph:
         self.heads: int = model.config.num_attention_heads
         tables = model.embeddings
         kind = model.config.model_type
-        positions = tables.position_embeddings.weight[2 if kind == "mpnet" else 0 :]
-        if kind == "bert":
+        positions = tables.position_embeddings.weight[2 if kind in ("mpnet", "roberta") else 0 :]
+        if kind in ("bert", "roberta"):
             positions = positions + tables.token_type_embeddings.weight[0]
         self.distance_bias = self.add_distance_bias(model) if kind == "mpnet" else None
         hidden = self.add(

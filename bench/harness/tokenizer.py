@@ -8,7 +8,7 @@ from harness import common, native, peers
 MODELS = {
     "cased": common.DISTILBERT,
     "uncased": common.MINILM,
-    "BPE": "deepset/tinyroberta-squad2",
+    "BPE": common.ROBERTA,
 }
 
 
