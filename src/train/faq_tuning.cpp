@@ -78,8 +78,7 @@ class ContrastiveTuner final : public faq::Tuner {
           group_of.push_back(group);
         }
       }
-      static const double T = std::getenv("TT") ? std::atof(std::getenv("TT")) : kTemperature;
-      network_->learn_groups(batch, group_of, pooling_, T, random_.next());
+      network_->learn_groups(batch, group_of, pooling_, kTemperature, random_.next());
       network_->update(step_, rate_share(step_, steps_));
     }
     NamedFiles files = adapter_files(model_.value(), network_->state(false));
