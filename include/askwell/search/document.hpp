@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace askwell {
+
+using Metadata = std::vector<std::pair<std::string, std::string>>;
+
+/// Where a stretch of text came from. It runs from `at` to the next Origin's, or to the text's end.
+/// If bytes [start, end) are as many as its own, it is a copy of them. If not, as for an HTML
+/// entity, it stands for all of them.
+struct Origin {
+  std::size_t at = 0;
+  std::size_t start = 0;
+  std::size_t end = 0;
+  std::size_t line = 1;  ///< That `start` is on.
+
+  bool operator==(const Origin&) const = default;
+};
+
+/// The text under one heading. An empty line ends a paragraph.
+struct Section {
+  std::string text;
+  std::string heading{};  ///< With the headings above it, as "Setup > Linux".
+  /// In order, and the first at 0. If there are none, positions are those in `text` itself.
+  std::vector<Origin> origins{};
+  std::size_t line = 0;  ///< Without origins, the line of the record in its file, or 0.
+};
+
+/// A file, one record of a file, or a host's string.
+struct Document {
+  std::string
+      source;  ///< What a citation calls it: a path, "path#record", or the host's name for it.
+  std::vector<Section> sections;
+  std::string title{};
+  std::string background{};  ///< It helps to find the document, and is never quoted.
+  Metadata metadata{};  ///< For filters and for credit, such as "link", "author" and "licence".
+};
+
+/// A host's string as a document.
+inline Document text_document(std::string source, std::string text, std::string title = {}) {
+  return {std::move(source), {{std::move(text)}}, std::move(title)};
+}
+
+}  // namespace askwell
