@@ -138,14 +138,16 @@ askwell_status askwell_reader_evaluate_with(askwell_reader* reader, const char* 
     check_struct_size(require(scores, "scores").size);
     const ReadOptions input{.limits =
                                 reader != nullptr ? reader->reader.options().limits : Limits()};
-    const ReadingSet data = read_reading_set(capi::path({path, path_length}, "path"), input);
+    const std::string file = capi::path({path, path_length}, "path");
+    const std::string output = capi::path(given.predictions, "predictions");
+    if (!output.empty()) check_output(output, {&file, 1});
+    const ReadingSet data = read_reading_set(file, input);
     const Predictions predictions =
         given.score.length != 0 ? read_predictions(capi::path(given.score, "score"), data, input)
                                 : to_predictions(answer_all(require(reader, "reader").reader, data,
                                                             to_enum(given.history, kHistoryNames),
                                                             progress(given), cancellation));
-    if (given.predictions.length != 0)
-      write_predictions(capi::path(given.predictions, "predictions"), data, predictions);
     write_sized(to_c_scores(score_predictions(data, predictions), data), *scores);
+    if (!output.empty()) write_predictions(output, data, predictions);
   });
 }

@@ -23,6 +23,8 @@ TEST_CASE("history changes the answer, and never leaks into it") {
   check_error(ErrorCode::invalid_argument, {"empty"},
               [&] { return reader.ask(conversation, " ", passage); });
   CHECK(conversation.turns.size() == 1);
+  conversation.turns = {{"\u200b"}, {std::string(100'000, 'a')}};
+  CHECK(reader.ask(conversation, "who?", passage).found);
 }
 
 TEST_CASE("a model that has not learnt history is given none, and has no acts") {

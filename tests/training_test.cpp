@@ -73,6 +73,11 @@ TEST_CASE_FIXTURE(
                             .dialogues.value()
                             .f1.percent()));
 
+  const TrainingReport ruined =
+      train_reader(ModelFiles((folder.path() / "out").string()), {toy_set(9, 4)}, {toy_set(10, 2)},
+                   folder.path() / "ruined", {.epochs = 2, .learning_rate = 0.3, .checks = 1});
+  CHECK((ruined.best.step == 0 && ruined.best.f1 == doctest::Approx(report.best.f1)));
+
   // Next to nothing is learnt here, so all that these two know was carried over.
   for (const bool full : {false, true}) {
     const std::string out = full ? "merged" : "wider";
@@ -172,16 +177,22 @@ TEST_CASE_FIXTURE(Workshop, "training destroys nothing that it was not told to")
   refuses("new", {.batch = 0}, "batch");
 
   train("out", kShort);
-  const TrainingRecipe other{.full = true, .epochs = 1};
+  const TrainingRecipe other{.full = true, .epochs = 1, .checks = 1};
   refuses("out", other, "other data or settings");
   Cancellation cancelled;
-  cancelled.cancel();
-  check_error(ErrorCode::cancelled, {"cancelled"},
-              [&] { train("out", other, {.overwrite = true, .cancellation = &cancelled}); });
+  const auto stop_at_1 = [&](std::string_view, std::size_t done, std::size_t) {
+    if (done == 1) cancelled.cancel();
+  };
+  check_error(ErrorCode::cancelled, {"cancelled"}, [&] {
+    train("out", other,
+          {.overwrite = true, .progress = std::ref(stop_at_1), .cancellation = &cancelled});
+  });
   CHECK(reader("out").reads_history());
-  train("out", other, {.overwrite = true});
+  CHECK(train("out", other, {.overwrite = true}).resumed_from == 1);
   CHECK_FALSE(fs::exists(folder.path() / "out" / kAdapterConfigFile));
   CHECK(reader("out").reads_history());
+  fs::remove(folder.path() / "out" / kWeightsFile);
+  CHECK(train("out", other).tokens != 0);
 }
 
 TEST_CASE_FIXTURE(Workshop, "a damaged checkpoint is refused by name") {

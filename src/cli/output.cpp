@@ -43,19 +43,6 @@ void flush_output() {
     fail_on_file("write", "standard output");
 }
 
-void check_output(const std::string& path, std::span<const std::string> inputs) {
-  namespace fs = std::filesystem;
-  std::error_code absent;
-  if (fs::is_directory(path, absent)) fail(ErrorCode::io, "{}: it is a folder", path);
-  if (!fs::is_directory(fs::absolute(path, absent).parent_path(), absent)) {
-    fail(ErrorCode::not_found, "{}: its folder does not exist", path);
-  }
-  for (const std::string& input : inputs) {
-    if (fs::equivalent(path, input, absent))
-      fail(ErrorCode::invalid_argument, "{}: it is also an input, and would be lost", path);
-  }
-}
-
 void note(std::string_view message) {
   std::fflush(stdout);
   std::fputs(("askwell: " + printable(message) + "\n").c_str(), stderr);

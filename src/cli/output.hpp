@@ -4,7 +4,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <nlohmann/json.hpp>
-#include <span>
 #include <string>
 #include <string_view>
 
@@ -20,9 +19,6 @@ void print_record(const Record& record, bool json);
 void print_line(std::string_view line);
 /// Throws if standard output could not be written.
 void flush_output();
-
-/// Refuses, before any long work, an output file that has no folder or is one of the inputs.
-void check_output(const std::string& path, std::span<const std::string> inputs);
 
 /// A message on standard error.
 void note(std::string_view message);

@@ -58,6 +58,12 @@ void show(const Answer& answer, std::string_view passage, const std::string& bef
     print_line(fmt::format("  {:.3f}  {}", span.score, printable(span.text)));
 }
 
+Passage open_passage(const Arguments& arguments) {
+  if (arguments.reader.format == PassageFormat::text)
+    return {read_passage(arguments.passage, arguments.input)};
+  return read_conversation_passage(arguments.passage, arguments.input);
+}
+
 InputRules question_rules(const Arguments& arguments) {
   return {arguments.input.limits.max_question_bytes, "max_question_bytes"};
 }
@@ -84,7 +90,7 @@ Reader make_reader(const Arguments& arguments) {
 }
 
 void ask(const Arguments& arguments) {
-  const Passage passage = read_conversation_passage(arguments.passage, arguments.input);
+  const Passage passage = open_passage(arguments);
   Reader reader = make_reader(arguments);
   for_each_batch(arguments, question_rules(arguments),
                  [&](std::span<const std::string_view> questions) {
@@ -99,7 +105,7 @@ void ask(const Arguments& arguments) {
 }
 
 void chat(const Arguments& arguments) {
-  const Passage passage = read_conversation_passage(arguments.passage, arguments.input);
+  const Passage passage = open_passage(arguments);
   Conversation conversation = open_conversation(arguments);
   Reader reader = make_reader(arguments);
   if (!reader.reads_history())

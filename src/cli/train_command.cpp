@@ -63,6 +63,8 @@ void train(const Arguments& arguments) {
   if (report.skipped != 0)
     note(fmt::format("{} questions were skipped: their passage does not hold their answer",
                      report.skipped));
+  if (report.best.step == 0)
+    note("training did not beat the starting model on dev, so that one was kept");
   Record record = {
       {"model", given.out},
       {"steps", report.best.steps},

@@ -22,7 +22,10 @@ Location locate(std::string_view model) {
   if (model.empty()) fail(ErrorCode::invalid_argument, "the model's name is empty");
   std::error_code ignored;
   if (fs::is_directory(model, ignored)) {
-    const fs::path absolute = fs::absolute(model, ignored).lexically_normal();
+    fs::path absolute = fs::absolute(model, ignored);
+    // After a link, ".." is not the folder that the name shows.
+    const bool climbs = std::ranges::count(absolute, fs::path("..")) != 0;
+    absolute = climbs ? fs::weakly_canonical(absolute, ignored) : absolute.lexically_normal();
     return {model, (absolute.has_filename() ? absolute : absolute.parent_path()).string()};
   }
   const std::optional<HubModel> hub = HubModel::parse(model);

@@ -72,7 +72,8 @@ std::optional<PackedWeights> open_cache(const fs::path& path, std::uint64_t stam
   return PackedWeights{std::move(file), header.source_hash, header.has_span_head != 0};
 }
 
-/// Every trained adapter gets a file, so the oldest must go. A process that maps one keeps it.
+/// Every trained adapter gets a file, so the longest unused must go. A process that maps one keeps
+/// it.
 void remove_oldest(const fs::path& directory) {
   constexpr std::size_t kKept = 16;
   std::error_code ignored;
@@ -104,8 +105,10 @@ PackedWeights cached_weights(const ModelFiles& files, const EncoderConfig& confi
       hash_bytes(file_stamp(source), hash_bytes(files.require(kConfigFile).view));
   const fs::path path =
       directory / fmt::format("{:016x}.int8", hash_bytes(source.native(), adapter_hash(files)));
-  if (std::optional<PackedWeights> cached = open_cache(path, stamp, config))
+  if (std::optional<PackedWeights> cached = open_cache(path, stamp, config)) {
+    fs::last_write_time(path, fs::file_time_type::clock::now(), error);  // For `remove_oldest`.
     return *std::move(cached);
+  }
 
   PackedWeights packed = pack_weights(files, config, Precision::int8);
   Header header{.source_stamp = stamp,

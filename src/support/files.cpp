@@ -113,6 +113,19 @@ void write_file(const std::filesystem::path& path, std::initializer_list<std::st
   }
 }
 
+void check_output(const std::string& path, std::span<const std::string> inputs) {
+  namespace fs = std::filesystem;
+  std::error_code absent;
+  if (fs::is_directory(path, absent)) fail(ErrorCode::io, "{}: it is a folder", path);
+  if (!fs::is_directory(fs::absolute(path, absent).parent_path(), absent)) {
+    fail(ErrorCode::not_found, "{}: its folder does not exist", path);
+  }
+  for (const std::string& input : inputs) {
+    if (fs::equivalent(path, input, absent))
+      fail(ErrorCode::invalid_argument, "{}: it is also an input, and would be lost", path);
+  }
+}
+
 std::optional<std::string> environment(const char* name) {
   const char* value = std::getenv(name);
   if (value == nullptr || *value == '\0') return std::nullopt;

@@ -9,6 +9,8 @@
 namespace askwell::train {
 namespace {
 
+constexpr std::size_t kMostQuestions = 400;
+
 /// A dev question's best span, and its F1 if the span is given and if it is not.
 struct Outcome {
   std::size_t set;
@@ -57,18 +59,25 @@ ScoreCalibration calibrate(std::span<const Outcome> outcomes) {
 }  // namespace
 
 ReadingSet hold_out(ReadingSet& data, double share, std::uint64_t seed) {
-  constexpr double kMostQuestions = 400;
   std::unordered_map<std::string_view, std::size_t> first_copy;
   std::vector<std::size_t> original;
   std::vector<std::size_t> distinct;
   for (const std::string& passage : data.passages) {
-    const auto [entry, added] = first_copy.try_emplace(passage, original.size());
-    if (added) distinct.push_back(original.size());
-    original.push_back(entry->second);
+    original.push_back(first_copy.try_emplace(passage, original.size()).first->second);
   }
-  share = std::min(share, kMostQuestions / static_cast<double>(data.questions.size()));
-  const auto count =
-      static_cast<std::size_t>(std::lround(share * static_cast<double>(distinct.size())));
+  std::vector<bool> asked_about(original.size());
+  for (const LabelledQuestion& question : data.questions)
+    asked_about[original.at(question.passage)] = true;
+  for (std::size_t i = 0; i < original.size(); ++i) {
+    if (asked_about[i]) distinct.push_back(i);
+  }
+  const auto passages = [&](double part) {
+    return static_cast<std::size_t>(std::lround(part * static_cast<double>(distinct.size())));
+  };
+  const std::size_t count =
+      std::min(passages(share),
+               std::max<std::size_t>(
+                   passages(kMostQuestions / static_cast<double>(data.questions.size())), 1));
   Random(seed, data.questions.size()).shuffle(distinct);
   std::vector<bool> held(original.size());
   for (std::size_t i = 0; i < count && i + 1 < distinct.size(); ++i) held[distinct[i]] = true;
@@ -93,12 +102,27 @@ ReadingSet hold_out(ReadingSet& data, double share, std::uint64_t seed) {
   return std::move(parts[1]);
 }
 
-DevResult score_dev(Reader& reader, std::span<const ReadingSet> dev) {
+DevSets choose_dev(std::span<ReadingSet> data, std::vector<ReadingSet> given, double share,
+                   std::uint64_t seed) {
+  for (ReadingSet& set : data) given.push_back(hold_out(set, share, seed));
+  std::erase_if(given, [](const ReadingSet& set) { return set.questions.empty(); });
+  if (!given.empty()) return {std::move(given)};
+  DevSets dev{{data.begin(), data.end()}, true};
+  for (ReadingSet& set : dev.sets) {
+    set.questions.resize(std::min(set.questions.size(), kMostQuestions));
+    set.name += " (trained on)";
+  }
+  return dev;
+}
+
+DevResult score_dev(Reader& reader, std::span<const ReadingSet> dev,
+                    std::optional<ScoreCalibration> fixed, const Cancellation* cancellation) {
   std::vector<Outcome> outcomes;
   DevResult result;
   for (std::size_t set = 0; set < dev.size(); ++set) {
-    const std::vector<Answer> answers = with_place(
-        [&] { return dev[set].name; }, [&] { return answer_all(reader, dev[set], History::gold); });
+    const std::vector<Answer> answers =
+        with_place([&] { return dev[set].name; },
+                   [&] { return answer_all(reader, dev[set], History::gold, {}, cancellation); });
     result.scores.push_back({dev[set].name, answers.size()});
     for (std::size_t i = 0; i < answers.size(); ++i) {
       const double score = std::clamp<double>(answers[i].best().score, 1e-7, 1 - 1e-7);
@@ -108,7 +132,7 @@ DevResult score_dev(Reader& reader, std::span<const ReadingSet> dev) {
                           question_f1(dev[set], i, "")});
     }
   }
-  result.calibration = calibrate(outcomes);
+  result.calibration = fixed ? *fixed : calibrate(outcomes);
   for (const Outcome& outcome : outcomes) {
     const double f1 =
         outcome.margin >= result.calibration.margin ? outcome.answered : outcome.abstained;

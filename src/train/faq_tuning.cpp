@@ -54,10 +54,11 @@ class ContrastiveTuner final : public faq::Tuner {
     pooling_ = pooling;
     steps_ = tuning_.steps != 0 ? tuning_.steps
                                 : std::clamp<std::size_t>(3 * texts / kTextsInStep, 60, 300);
-    const StartingModel& model = model_.emplace(files_.emplace(encoder->files()));
+    if (files_.emplace(encoder->files()).has_adapter())
+      fail(ErrorCode::unsupported, "{} is itself an adapter, and cannot be tuned", encoder->name());
+    const StartingModel& model = model_.emplace(*files_);
     const double rate = tuning_.learning_rate != 0 ? tuning_.learning_rate : kLearningRate;
-    const Parameters parameters =
-        adapter_parameters(model, files_->has_adapter() ? 0 : kRank, rate, seed_);
+    const Parameters parameters = adapter_parameters(model, kRank, rate, seed_);
     network_ = make_network(model, parameters, uses_cuda(tuning_.device), resources_.session,
                             encoder->precision(), kDropout);
   }

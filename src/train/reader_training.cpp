@@ -67,10 +67,10 @@ std::uint64_t hash_of(std::span<const ReadingSet> sets, std::uint64_t hash) {
 /// Stands for all that decides the result, so that only the same run resumes a checkpoint.
 std::uint64_t hash_of_run(const StartingModel& start, std::span<const ReadingSet> data,
                           std::span<const ReadingSet> dev, const TrainingRecipe& recipe) {
-  const std::string settings =
-      fmt::format("{} {} {} {} {} {} {} {} {} {}", recipe.full, recipe.rank, recipe.epochs,
-                  recipe.weights, recipe.learning_rate, recipe.batch, recipe.dropout, recipe.checks,
-                  recipe.seed, kPrecisionNames[recipe.precision]);
+  const std::string settings = fmt::format(
+      "{} {} {} {} {} {} {} {} {} {} {}", recipe.full ? "" : start.files.base_name(), recipe.full,
+      recipe.rank, recipe.epochs, recipe.weights, recipe.learning_rate, recipe.batch,
+      recipe.dropout, recipe.checks, recipe.seed, kPrecisionNames[recipe.precision]);
   return hash_of(dev, hash_of(data, hash_bytes(settings, start.tensors.hash())));
 }
 
@@ -99,9 +99,8 @@ void refuse_own_folder(const ModelFiles& start, const std::filesystem::path& out
 
 class ReaderTraining {
  public:
-  ReaderTraining(const StartingModel& start, std::span<const ReadingSet> data,
-                 std::span<const ReadingSet> dev, const TrainingRecipe& recipe,
-                 const TrainingResources& resources)
+  ReaderTraining(const StartingModel& start, std::span<const ReadingSet> data, const DevSets& dev,
+                 const TrainingRecipe& recipe, const TrainingResources& resources)
       : start_(start),
         dev_(dev),
         recipe_(recipe),
@@ -119,6 +118,7 @@ class ReaderTraining {
                           .device = cuda ? Device::cuda : Device::cpu};
     if (!folder.finished()) {
       const std::unique_ptr<Network> network = start_network(cuda);
+      if (!folder.best() && starts_whole()) untrained_ = network->state(false);
       report.resumed_from = folder.resume(*network);
       report.tokens = train(*network, folder, report.resumed_from, cuda);
       folder.finish();
@@ -136,6 +136,14 @@ class ReaderTraining {
     return {.session = resources_.session,
             .limits = resources_.limits,
             .no_answer = marker ? NoAnswer::marker : NoAnswer::null_span};
+  }
+
+  /// Whether the starting model has all that training would give it, and so may win.
+  [[nodiscard]] bool starts_whole() const {
+    const ReaderConfig& reader = start_.config.reader;
+    return model_->has_span_head() && (!parts_.marks || !reader.marks.empty()) &&
+           (!parts_.affirmation || reader.affirmation) &&
+           (!parts_.continuation || reader.continuation);
   }
 
   [[nodiscard]] std::vector<double> epochs() const {
@@ -158,7 +166,7 @@ class ReaderTraining {
   }
 
   /// Returns the tokens that it trained on.
-  std::size_t train(Network& network, RunFolder& folder, std::size_t first_step, bool cuda) const {
+  std::size_t train(Network& network, RunFolder& folder, std::size_t first_step, bool cuda) {
     std::size_t tokens = 0;
     std::size_t last_check = first_step;
     double loss = 0;
@@ -177,7 +185,8 @@ class ReaderTraining {
       loss += take_step(network, step, tokens);
       if ((step + 1) * recipe_.checks / steps_ == step * recipe_.checks / steps_) continue;
       const auto count = static_cast<double>(step + 1 - std::exchange(last_check, step + 1));
-      check(network, folder, {step + 1, steps_, std::exchange(loss, 0) / count}, cuda);
+      if (!untrained_.empty()) check(std::exchange(untrained_, {}), folder, {0, steps_}, cuda);
+      check(network.state(false), folder, {step + 1, steps_, std::exchange(loss, 0) / count}, cuda);
     }
     if (resources_.progress) resources_.progress("training", steps_, steps_);
     return tokens;
@@ -198,8 +207,7 @@ class ReaderTraining {
   }
 
   /// Scores the files that users would load, and keeps them if they are the best so far.
-  void check(const Network& network, RunFolder& folder, TrainingCheck result, bool cuda) const {
-    Arrays trained = network.state(false);
+  void check(Arrays trained, RunFolder& folder, TrainingCheck result, bool cuda) const {
     std::string own_tensors = extract_reader_tensors(trained);
     NamedFiles files = recipe_.full ? full_model_files(start_, std::move(trained))
                                     : adapter_files(start_, std::move(trained));
@@ -216,8 +224,10 @@ class ReaderTraining {
     for (const auto& [name, bytes] : files) candidate.add(name, bytes);
     Reader reader(Model::load(candidate, {.use_cache = false}), reader_options());
     if (cuda) reader.encoder().offload(make_accelerator(candidate, Device::cuda));
-    // Not cancelled here, where no checkpoint could be saved.
-    DevResult dev = score_dev(reader, dev_);
+    // Questions that it was trained on would make it overconfident.
+    const auto fixed =
+        dev_.trained_on ? std::optional(start_.config.reader.calibration) : std::nullopt;
+    DevResult dev = score_dev(reader, dev_.sets, fixed, resources_.cancellation);
     result.f1 = dev.f1;
     result.dev = std::move(dev.scores);
     if (!folder.best() || result.f1 >= folder.best()->f1) {
@@ -229,7 +239,7 @@ class ReaderTraining {
   }
 
   const StartingModel& start_;
-  std::span<const ReadingSet> dev_;
+  const DevSets& dev_;
   const TrainingRecipe& recipe_;
   const TrainingResources& resources_;
   ReaderParts parts_;
@@ -237,6 +247,7 @@ class ReaderTraining {
   InputWriter writer_;
   Lessons lessons_;
   std::size_t steps_;
+  Arrays untrained_;
 };
 
 }  // namespace
@@ -252,17 +263,11 @@ TrainingReport train_reader(const ModelFiles& start, std::vector<ReadingSet> dat
   refuse_own_folder(start, out);
   torch_module();
   const bool cuda = uses_cuda(resources.device);
-  for (ReadingSet& set : data)
-    dev.push_back(hold_out(set, resolved.hold_out.value_or(0), resolved.seed));
-  std::erase_if(dev, [](const ReadingSet& set) { return set.questions.empty(); });
-  if (dev.empty()) {
-    // Too little to spare any. The names say that these scores flatter.
-    dev = data;
-    for (ReadingSet& set : dev) set.name += " (trained on)";
-  }
+  const DevSets checks =
+      choose_dev(data, std::move(dev), resolved.hold_out.value_or(0), resolved.seed);
   const StartingModel model(start);
-  ReaderTraining training(model, data, dev, resolved, resources);
-  RunFolder folder(out, hash_of_run(model, data, dev, resolved), resources.overwrite);
+  ReaderTraining training(model, data, checks, resolved, resources);
+  RunFolder folder(out, hash_of_run(model, data, checks.sets, resolved), resources.overwrite);
   return training.run(folder, cuda);
 }
 

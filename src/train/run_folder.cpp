@@ -16,9 +16,8 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view kRecordFile = "training.json";
 constexpr std::string_view kCheckpointFile = "checkpoint.akw";
-constexpr std::array kOwnFiles = {kCheckpointFile,    kConfigFile,         kWeightsFile,
-                                  kAdapterConfigFile, kAdapterWeightsFile, kReaderSettingsFile,
-                                  kReaderTensorsFile};
+constexpr std::array kModelFiles = {kConfigFile, kWeightsFile, kAdapterConfigFile,
+                                    kAdapterWeightsFile};
 
 /// A safetensors file follows it.
 struct CheckpointHeader {
@@ -37,11 +36,12 @@ const fs::path& created(const fs::path& folder) {
   return folder;
 }
 
-/// What a kill in the middle of `write_file` leaves.
+/// What a kill in the middle of saving leaves.
 bool is_leftover(const fs::path& path) {
-  const std::string name = path.stem().stem().string();
-  return path.extension() == ".tmp" &&
-         (name == kRecordFile || std::ranges::count(kOwnFiles, name) != 0);
+  const std::string name = path.filename().string();
+  return name.ends_with(".tmp") &&
+         (name.starts_with(kRecordFile) || name.starts_with(kCheckpointFile) ||
+          name.find(".new.tmp") != std::string::npos);
 }
 
 TrainingCheck read_check(const Json& json) {
@@ -72,13 +72,17 @@ RunFolder::RunFolder(fs::path folder, std::uint64_t run, bool overwrite)
   bool empty = true;
   for (fs::directory_iterator entry(folder_, ignored), end; entry != end;
        entry.increment(ignored)) {
-    if (!is_leftover(entry->path()) || !fs::remove(entry->path(), ignored)) empty = false;
+    if (!is_leftover(entry->path())) empty = false;
   }
   if (fs::exists(folder_ / kRecordFile, ignored)) {
     read_record(overwrite);
   } else if (!empty) {
     fail(ErrorCode::invalid_argument, "{}: it is not empty, and no training run made it",
          folder_.string());
+  }
+  for (fs::directory_iterator entry(folder_, ignored), end; entry != end;
+       entry.increment(ignored)) {
+    if (is_leftover(entry->path())) fs::remove(entry->path(), ignored);
   }
   if (!holds_other_run_ && !finished_) write_record();
 }
@@ -89,16 +93,20 @@ void RunFolder::read_record(bool overwrite) {
   with_place([&] { return path.string(); },
              [&] {
                const Json json = parse_json(file.view);
-               holds_other_run_ = member<std::string>(json, "run") != fmt::format("{:016x}", run_);
-               if (holds_other_run_) return;
+               const auto run = optional_member<std::string>(json, "run");
+               if (!run) fail(ErrorCode::invalid_argument, "no training run made it");
                finished_ = member<bool>(json, "finished");
-               if (const Json* best = find_member(json, "best")) best_ = read_check(*best);
+               holds_other_run_ = *run != fmt::format("{:016x}", run_) || (finished_ && overwrite);
+               const Json* best = find_member(json, "best");
+               if (best != nullptr && !holds_other_run_) best_ = read_check(*best);
              });
   std::error_code ignored;
   const auto present = [&](std::string_view name) { return fs::exists(folder_ / name, ignored); };
-  if (!present(kReaderSettingsFile)) best_.reset();
+  if (!present(kWeightsFile) && !present(kAdapterWeightsFile)) best_.reset();
   finished_ = finished_ && best_;
-  if (holds_other_run_ && !overwrite && std::ranges::any_of(kOwnFiles, present)) {
+  if (finished_) check_supported(ModelFiles(folder_.string()));
+  if (holds_other_run_ && !overwrite &&
+      (present(kCheckpointFile) || std::ranges::any_of(kModelFiles, present))) {
     fail(ErrorCode::invalid_argument,
          "{}: it holds a run with other data or settings: choose another folder, or overwrite it",
          folder_.string());
@@ -112,24 +120,16 @@ void RunFolder::write_record() {
              {json.dump(2, ' ', false, Json::error_handler_t::replace), "\n"});
 }
 
-/// Only once this run has something to put in its place.
-void RunFolder::remove_other_run() {
-  if (!std::exchange(holds_other_run_, false)) return;
-  std::error_code ignored;
-  for (const std::string_view name : kOwnFiles) fs::remove(folder_ / name, ignored);
-  for (const std::string_view name : kTokenizerFiles) fs::remove(folder_ / name, ignored);
-  write_record();
-}
-
 std::size_t RunFolder::resume(Network& network) const {
   const fs::path path = folder_ / kCheckpointFile;
   std::error_code ignored;
-  if (holds_other_run_ || !fs::exists(path, ignored)) return 0;
+  if (!fs::exists(path, ignored)) return 0;
   const SharedBytes file = map_file(path);
   const CheckpointHeader current;
   CheckpointHeader header{.version = 0};
   if (file.view.size() >= sizeof header) std::memcpy(&header, file.view.data(), sizeof header);
   const std::string_view state = file.view.substr(std::min(sizeof header, file.view.size()));
+  if (holds_other_run_ && header.run != run_) return 0;
   if (header.magic != current.magic || header.version != current.version || header.run != run_ ||
       header.checksum != hash_bytes(state, header.steps_done)) {
     fail(ErrorCode::bad_file, "{}: it is damaged, or from another run: delete it to start again",
@@ -143,15 +143,35 @@ void RunFolder::save_checkpoint(const Network& network, std::size_t steps_done) 
   const std::string state = write_safetensors(network.state(true));
   const CheckpointHeader header{
       .run = run_, .steps_done = steps_done, .checksum = hash_bytes(state, steps_done)};
-  remove_other_run();
   write_file(folder_ / kCheckpointFile,
              {{reinterpret_cast<const char*>(&header), sizeof header}, state});
 }
 
 void RunFolder::save_best(const NamedFiles& model, const TrainingCheck& check) {
-  remove_other_run();
-  for (const auto& [name, bytes] : model) write_file(folder_ / name, {bytes});
+  const auto staged = [&](std::string_view name) {
+    return folder_ / fmt::format("{}.new.tmp", name);
+  };
+  // The old model is touched only once all of the new one is on the disk.
+  for (const auto& [name, bytes] : model) write_file(staged(name), {bytes});
+  const auto publish = [&](std::string_view name) {
+    if (::rename(staged(name).c_str(), (folder_ / name).c_str()) != 0)
+      fail_on_file("rename", staged(name));
+  };
+  // The first of these holds the checksum of the last, so a folder in between refuses to load.
+  publish(kReaderSettingsFile);
+  std::error_code ignored;
+  for (const auto names : {std::span<const std::string_view>(kModelFiles), {kTokenizerFiles}}) {
+    for (const std::string_view name : names) {
+      if (model.contains(name)) {
+        publish(name);
+      } else if (holds_other_run_) {
+        fs::remove(folder_ / name, ignored);
+      }
+    }
+  }
+  publish(kReaderTensorsFile);
   // A kill before this point leaves the old score, so the resumed run writes the files again.
+  holds_other_run_ = false;
   best_ = check;
   write_record();
 }

@@ -15,7 +15,7 @@ namespace askwell::train {
 class RunFolder {
  public:
   /// `run` stands for the data, recipe and starting model. Refuses a folder that holds anything
-  /// else, unless that is another run's and `overwrite` is set.
+  /// else, unless that is another run's and `overwrite` is set. Its model stays until `save_best`.
   RunFolder(std::filesystem::path folder, std::uint64_t run, bool overwrite);
 
   [[nodiscard]] bool finished() const { return finished_; }
@@ -30,7 +30,6 @@ class RunFolder {
  private:
   void read_record(bool overwrite);
   void write_record();
-  void remove_other_run();
 
   std::filesystem::path folder_;
   std::uint64_t run_;

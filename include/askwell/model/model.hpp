@@ -53,7 +53,7 @@ class Model {
 
   /// The files that it was loaded from. Those that were in memory are gone, so that is an error.
   [[nodiscard]] ModelFiles files() const;
-  /// This model's files and options, with `adapter` in the place of any that it has.
+  /// This model, which has no adapter, with `adapter` merged.
   [[nodiscard]] std::shared_ptr<const Model> with(const Adapter& adapter,
                                                   bool use_cache = true) const;
 
@@ -74,7 +74,7 @@ class Model {
         lasting_name_(files.lasting_name()),
         config_(std::move(config)),
         options_(std::move(options)),
-        from_folder_(files.path(kWeightsFile).has_value()),
+        from_folder_(!files.borrows()),
         tokenizer_(std::move(tokenizer)),
         packed_(std::move(packed)),
         weights_(config_.encoder, precision(), packed_.block.view.data()) {}

@@ -42,7 +42,12 @@ class ModelFiles {
   static std::optional<std::string> base_of(std::string_view model);
 
   /// Borrows `bytes` as the file `name`, such as "config.json". They must outlive loading only.
-  void add(std::string_view name, std::string_view bytes) { buffers_[std::string(name)] = bytes; }
+  void add(std::string_view name, std::string_view bytes) {
+    buffers_[std::string(name)] = bytes;
+    borrows_ = true;
+  }
+  /// Whether it has files that its name would not find again.
+  [[nodiscard]] bool borrows() const { return borrows_; }
 
   [[nodiscard]] std::optional<SharedBytes> find(std::string_view name) const;
   [[nodiscard]] SharedBytes require(std::string_view name) const;
@@ -71,6 +76,7 @@ class ModelFiles {
   std::string base_name_;
   std::filesystem::path folder_;
   std::filesystem::path adapter_folder_;
+  bool borrows_ = false;
   std::map<std::string, std::string_view, std::less<>> buffers_;
 };
 

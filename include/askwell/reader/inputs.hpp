@@ -75,15 +75,18 @@ class InputWriter {
                               const TokenizedPassage& passage) const {
     if (!with_history_) history = {};
     Prompt prompt{.tokens = {}, .answers = {}, .turn = marks::turn(history.size())};
-    prompt.shortened = !prepend(prompt, question, {0, prompt.turn});
+    prompt.shortened = !prepend(
+        prompt, tokenize(question, options_.limits.max_question_bytes, "max_question_bytes"),
+        {0, prompt.turn});
     for (std::size_t age = 0; age < std::min(history.size(), kMarkedAnswers); ++age) {
       const Turn& turn = history[history.size() - 1 - age];
       if (age < kEarlierQuestions) {
-        with_place(
-            [&] { return fmt::format("turn {} of its history", history.size() - age); },
-            [&] {
-              prepend(prompt, turn.question, {marks::question(age, !turn.answer.empty()), 0});
-            });
+        // Whatever it holds, an earlier question must not make the new one fail.
+        const std::string_view start =
+            std::string_view(turn.question).substr(0, kEarlierQuestionBytes);
+        std::vector<Token> tokens;
+        tokenizer_->encode(start.substr(0, valid_utf8_prefix(start)), tokens, Accents::composed);
+        prepend(prompt, tokens, {marks::question(age, !turn.answer.empty()), 0});
       }
       // An answer from another passage, or from before an edit, has no place in this one.
       const std::string_view text = passage.text();
@@ -130,6 +133,7 @@ class InputWriter {
  private:
   static constexpr std::size_t kOverlap = 128;
   static constexpr std::size_t kEarlierQuestions = 3;
+  static constexpr std::size_t kEarlierQuestionBytes = 4096;
   static constexpr std::size_t kMarkedAnswers = 6;
 
   [[nodiscard]] std::size_t reserved() const { return 2 + separators_ + marker_.size(); }
@@ -144,9 +148,7 @@ class InputWriter {
   }
 
   /// Returns whether all of the question fitted.
-  bool prepend(Prompt& prompt, std::string_view question, Marks marks) const {
-    const std::vector<Token> tokens =
-        tokenize(question, options_.limits.max_question_bytes, "max_question_bytes");
+  bool prepend(Prompt& prompt, std::span<const Token> tokens, Marks marks) const {
     const std::size_t kept =
         std::min(tokens.size(), options_.max_question_tokens - prompt.tokens.size());
     prompt.tokens.insert(prompt.tokens.begin(), kept, {0, marks});

@@ -5,6 +5,7 @@
 #include <initializer_list>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -26,6 +27,9 @@ std::string file_stamp(const std::filesystem::path& path);
 
 /// Writes `parts` under a temporary name and renames it, so `path` is always whole.
 void write_file(const std::filesystem::path& path, std::initializer_list<std::string_view> parts);
+
+/// Refuses, before any long work, an output file that has no folder or is one of the inputs.
+void check_output(const std::string& path, std::span<const std::string> inputs);
 
 /// The variable's value, unless it is unset or empty.
 std::optional<std::string> environment(const char* name);

@@ -43,7 +43,8 @@ struct DevScore {
 
 /// One scoring of the model in training.
 struct TrainingCheck {
-  std::size_t step = 0;
+  std::size_t step =
+      0;  ///< 0 for the starting model, which is scored if training adds no part to it.
   std::size_t steps = 0;
   double loss = 0;  ///< The mean over the steps since the check before, or since resuming.
   double f1 = 0;    ///< The mean over `dev`.

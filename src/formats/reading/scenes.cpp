@@ -131,7 +131,7 @@ void read_scene_answers(const Json& json, const Json& scene, const Passage& pass
 namespace askwell {
 
 Passage parse_conversation_passage(std::string text, const Limits& limits) {
-  if (!reading::looks_like_scenes(text)) return {std::move(text)};
+  if (!reading::looks_like_scenes(text) || !Json::accept(text)) return {std::move(text)};
   Passage passage;
   reading::append_scenes(parse_json(text, limits), passage);
   if (passage.utterances.empty()) return {std::move(text)};
