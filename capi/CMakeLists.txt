@@ -1,5 +1,6 @@
 add_library(askwell_c SHARED 
-  common.cpp conversation.cpp embedder.cpp faq.cpp faq_model.cpp model.cpp reader.cpp training.cpp)
+  assistant.cpp common.cpp conversation.cpp embedder.cpp faq.cpp faq_model.cpp forum.cpp index.cpp
+  model.cpp reader.cpp training.cpp)
 add_library(askwell::c ALIAS askwell_c)
 set_target_properties(askwell_c PROPERTIES
   OUTPUT_NAME askwell

@@ -53,6 +53,12 @@ typedef struct askwell_text {
   size_t length;
 } askwell_text;
 
+/* Its layout is fixed. */
+typedef struct askwell_text_pair {
+  askwell_text first;
+  askwell_text second;
+} askwell_text_pair;
+
 typedef struct askwell_error askwell_error;
 
 /* The version of the library that is loaded. Static. */
@@ -198,7 +204,9 @@ typedef struct askwell_reader_options {
   float threshold;            /* The score that an answer needs. Default: 0.5. Negative: none. */
   int32_t no_answer;
   int32_t passage_format;
-  int32_t use_cuda; /* Nonzero: run on a GPU through libtorch, for large batches. */
+  int32_t use_cuda;    /* Nonzero: run on a GPU through libtorch, for large batches. */
+  int32_t all_windows; /* Nonzero: read all of a long passage at once. */
+  int32_t reserved;
 } askwell_reader_options;
 
 /* Its layout is fixed. */
@@ -303,6 +311,8 @@ typedef struct askwell_reading_scores {
   double no_answer_precision;
   double no_answer_recall;
   double utterance_match; /* FriendsQA. */
+  double recall_at_1;     /* These two: with an index. */
+  double recall_at_5;
 } askwell_reading_scores;
 
 enum { ASKWELL_HISTORY_OWN = 0, ASKWELL_HISTORY_GOLD = 1, ASKWELL_HISTORY_NONE = 2 };
@@ -498,12 +508,6 @@ typedef struct askwell_faq_train_options {
   double tune_learning_rate;
 } askwell_faq_train_options;
 
-/* Its layout is fixed. */
-typedef struct askwell_text_pair {
-  askwell_text first;
-  askwell_text second;
-} askwell_text_pair;
-
 typedef struct askwell_faq_entry {
   askwell_text label;
   askwell_text answer; /* Empty if the data had only labels. */
@@ -690,6 +694,215 @@ ASKWELL_API askwell_status askwell_faq_report_save(const askwell_faq_report* rep
                                                    const char* path, size_t path_length,
                                                    askwell_error** error);
 ASKWELL_API void askwell_faq_report_free(askwell_faq_report* report);
+
+/* ---- Indexes: making one ---- */
+
+typedef struct askwell_index_builder askwell_index_builder;
+
+typedef struct askwell_index_options {
+  size_t size;
+  size_t threads;
+  askwell_text kernel;
+  const askwell_model* encoder; /* Default: that of the index at the path, else all-MiniLM-L6-v2. */
+  int32_t keep_others; /* Nonzero: keep that index's documents, unless added again or removed. */
+  int32_t no_titles;   /* This and what follows are for files. */
+  askwell_text encoding;
+  askwell_text site; /* The host of a Stack Exchange dump. */
+  askwell_progress progress;
+  void* progress_context;
+  size_t max_passage_bytes;
+  size_t max_file_bytes;
+  size_t max_nesting;
+} askwell_index_options;
+
+/* Filled in as options are. */
+typedef struct askwell_document {
+  size_t size;
+  askwell_text source; /* What citations call it. */
+  askwell_text text;
+  askwell_text title;
+  const askwell_text_pair* metadata; /* Names and values. */
+  size_t metadata_count;
+} askwell_document;
+
+/* The caller sets `size`. */
+typedef struct askwell_index_summary {
+  size_t size;
+  size_t documents;
+  size_t passages;
+  size_t embedded;
+  size_t removed;
+} askwell_index_summary;
+
+/* An index at `path` spares the embedding of what it has, and stays whole until `finish` replaces
+ * it. `cancellation` must last as long as the builder. */
+ASKWELL_API askwell_status askwell_index_builder_create(const char* path, size_t path_length,
+                                                        const askwell_index_options* options,
+                                                        const askwell_cancellation* cancellation,
+                                                        askwell_index_builder** builder,
+                                                        askwell_error** error);
+ASKWELL_API askwell_status askwell_index_builder_add_text(askwell_index_builder* builder,
+                                                          const askwell_document* document,
+                                                          askwell_error** error);
+/* Files and folders. If it fails, some may have been added. */
+ASKWELL_API askwell_status askwell_index_builder_add_files(askwell_index_builder* builder,
+                                                           const askwell_text* paths, size_t count,
+                                                           askwell_error** error);
+/* The path of a file that was skipped, and the reason. Both are null past the last. */
+ASKWELL_API askwell_text_pair askwell_index_builder_skipped(const askwell_index_builder* builder,
+                                                            size_t index);
+/* Drops a source, the records of a file, or the files under a folder. */
+ASKWELL_API askwell_status askwell_index_builder_remove(askwell_index_builder* builder,
+                                                        const char* source, size_t length,
+                                                        askwell_error** error);
+/* `summary` may be null. */
+ASKWELL_API askwell_status askwell_index_builder_finish(askwell_index_builder* builder,
+                                                        askwell_index_summary* summary,
+                                                        askwell_error** error);
+ASKWELL_API void askwell_index_builder_free(askwell_index_builder* builder);
+
+/* ---- Indexes: searching ---- */
+
+/* An index can be shared. A searcher is a session. */
+typedef struct askwell_index askwell_index;
+typedef struct askwell_searcher askwell_searcher;
+typedef struct askwell_hits askwell_hits;
+
+typedef struct askwell_searcher_options {
+  size_t size;
+  size_t threads;
+  askwell_text kernel;
+  size_t max_question_bytes;
+} askwell_searcher_options;
+
+typedef struct askwell_citation {
+  askwell_text source;
+  askwell_text title;
+  askwell_text heading;
+  size_t start; /* Bytes of the file as UTF-8, or of the text of a record or a string. */
+  size_t end;
+  size_t line;      /* From 1, or 0 if there is no file. */
+  size_t utterance; /* Or ASKWELL_NO_UTTERANCE. */
+  const askwell_text_pair* metadata;
+  size_t metadata_count;
+} askwell_citation;
+
+/* A passage, or a quotation from one. */
+typedef struct askwell_hit {
+  askwell_text text;
+  const askwell_citation* citation;
+  float score; /* From 0 to 1. */
+} askwell_hit;
+
+/* With a null `encoder`, it loads the one that the index was made with. */
+ASKWELL_API askwell_status askwell_index_open(const char* path, size_t path_length,
+                                              const askwell_model* encoder, askwell_index** index,
+                                              askwell_error** error);
+ASKWELL_API size_t askwell_index_passages(const askwell_index* index);
+ASKWELL_API void askwell_index_free(askwell_index* index);
+
+ASKWELL_API askwell_status askwell_searcher_create(const askwell_index* index,
+                                                   const askwell_searcher_options* options,
+                                                   askwell_searcher** searcher,
+                                                   askwell_error** error);
+/* A `top` of 0 is 5. A passage must have one of the filter's values for each of its names. */
+ASKWELL_API askwell_status askwell_searcher_search(askwell_searcher* searcher, const char* question,
+                                                   size_t length, size_t top,
+                                                   const askwell_text_pair* filter,
+                                                   size_t filter_count,
+                                                   const askwell_cancellation* cancellation,
+                                                   askwell_hits** hits, askwell_error** error);
+ASKWELL_API void askwell_searcher_free(askwell_searcher* searcher);
+
+/* Null past the end. Rank 0 is the best. */
+ASKWELL_API const askwell_hit* askwell_hits_get(const askwell_hits* hits, size_t rank);
+ASKWELL_API void askwell_hits_free(askwell_hits* hits);
+
+/* ---- The assistant: a FAQ and documents together ---- */
+
+typedef struct askwell_assistant askwell_assistant;
+typedef struct askwell_reply askwell_reply;
+
+/* It needs a FAQ, an index or a passage, and takes only one of the last two. */
+typedef struct askwell_assistant_options {
+  size_t size;
+  const askwell_index* index;
+  const askwell_faq_model* faq;
+  askwell_text passage; /* A text, a transcript, or a FriendsQA scene as JSON. It is copied. */
+  const askwell_model* reader;                  /* Default: ASKWELL_DEFAULT_READER. */
+  const askwell_reader_options* reader_options; /* Its threads and limits serve every part. */
+  size_t passages;                              /* The most to read for a question. Default: 3. */
+} askwell_assistant_options;
+
+enum { ASKWELL_REPLY_NONE = 0, ASKWELL_REPLY_QUOTE = 1, ASKWELL_REPLY_FAQ = 2 };
+
+typedef struct askwell_reply_info {
+  askwell_text text;                /* Empty for no answer. */
+  const askwell_citation* citation; /* Null unless it is a quote. */
+  const askwell_faq_entry* entry;   /* Null unless it is from the FAQ. */
+  float score;
+  int32_t kind;
+  int32_t affirmation;
+  int32_t continuation;
+  int32_t question_shortened;
+} askwell_reply_info;
+
+ASKWELL_API askwell_status askwell_assistant_create(const askwell_assistant_options* options,
+                                                    askwell_assistant** assistant,
+                                                    askwell_error** error);
+/* Adds the turn to `conversation`, which is null for a question that stands alone. */
+ASKWELL_API askwell_status askwell_assistant_ask(
+    askwell_assistant* assistant, askwell_conversation* conversation, const char* question,
+    size_t length, const askwell_text_pair* filter, size_t filter_count,
+    const askwell_cancellation* cancellation, askwell_reply** reply, askwell_error** error);
+/* As askwell_reader_evaluate_with, but it must find each passage in its index. */
+ASKWELL_API askwell_status askwell_assistant_evaluate(askwell_assistant* assistant,
+                                                      const char* path, size_t path_length,
+                                                      const askwell_evaluate_options* options,
+                                                      const askwell_cancellation* cancellation,
+                                                      askwell_reading_scores* scores,
+                                                      askwell_error** error);
+ASKWELL_API void askwell_assistant_free(askwell_assistant* assistant);
+
+ASKWELL_API const askwell_reply_info* askwell_reply_get(const askwell_reply* reply);
+/* The best quotations, and the nearest passages. Both give null past the end. */
+ASKWELL_API const askwell_hit* askwell_reply_candidate(const askwell_reply* reply, size_t rank);
+ASKWELL_API const askwell_hit* askwell_reply_nearest(const askwell_reply* reply, size_t rank);
+ASKWELL_API void askwell_reply_free(askwell_reply* reply);
+
+/* ---- Forum dumps ---- */
+
+typedef struct askwell_forum_options {
+  size_t size;
+  askwell_text out;         /* A JSON Lines file for the kept threads. Default: only count them. */
+  askwell_text site;        /* The host for links. Default: from the dump's path. */
+  size_t max_passage_bytes; /* Of one row. */
+  size_t max_file_bytes;    /* Only of a dump that is gzipped or comes through a pipe. */
+  size_t max_nesting;
+  askwell_progress progress;
+  void* progress_context;
+} askwell_forum_options;
+
+/* The caller's. Set `size` to its sizeof. The rules apply in this order, and a question counts
+ * under the first that removes it. */
+typedef struct askwell_forum_report {
+  size_t size;
+  size_t questions;
+  size_t no_accepted_answer;
+  size_t low_score;            /* The question's is not above 0. */
+  size_t several_questions;    /* More than one question mark in the title. */
+  size_t wrong_length;         /* The answer is not over 50 and under 250 words. */
+  size_t links_images_or_code; /* In the answer. */
+  size_t kept;
+} askwell_forum_report;
+
+/* Selects the threads of a Stack Exchange Posts.xml that are fit for collecting dialogues.
+ * `report` may be null. */
+ASKWELL_API askwell_status askwell_forum_select(const char* path, size_t path_length,
+                                                const askwell_forum_options* options,
+                                                const askwell_cancellation* cancellation,
+                                                askwell_forum_report* report,
+                                                askwell_error** error);
 
 #ifdef __cplusplus
 }

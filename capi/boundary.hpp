@@ -11,6 +11,7 @@
 
 #include "askwell.h"
 #include "askwell/model/encoder.hpp"
+#include "askwell/model/encoder_source.hpp"
 #include "askwell/support/progress.hpp"
 
 struct askwell_cancellation : askwell::Cancellation {};
@@ -78,6 +79,28 @@ inline std::string path(askwell_text text, std::string_view name) {
 }
 
 inline askwell_text to_c(std::string_view text) { return {text.data(), text.size()}; }
+
+template <class Pair>
+std::vector<askwell_text_pair> to_c_pairs(const std::vector<Pair>& pairs) {
+  std::vector<askwell_text_pair> result;
+  result.reserve(pairs.size());
+  for (const auto& [first, second] : pairs) result.push_back({to_c(first), to_c(second)});
+  return result;
+}
+
+inline std::vector<std::pair<std::string, std::string>> to_pairs(const askwell_text_pair* pairs,
+                                                                 std::size_t count,
+                                                                 std::string_view name) {
+  std::vector<std::pair<std::string, std::string>> result;
+  for (const askwell_text_pair& pair : array(pairs, count, name))
+    result.emplace_back(view(pair.first, name), view(pair.second, name));
+  return result;
+}
+
+inline EncoderSource encoder_source(const askwell_model* encoder) {
+  if (encoder == nullptr) return load_encoder;
+  return [encoder](const std::string&) { return encoder->model; };
+}
 
 inline void check_struct_size(std::size_t size) {
   constexpr std::size_t kLargest = 4096;

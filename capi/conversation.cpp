@@ -3,12 +3,6 @@
 using namespace askwell;
 using namespace askwell::capi;
 
-struct askwell_conversation {
-  Conversation conversation;
-  askwell_turn turn{};  ///< These two hold what was last handed out.
-  std::string saved{};
-};
-
 askwell_status askwell_conversation_create(askwell_conversation** conversation,
                                            askwell_error** error) {
   return create(conversation, error, [] { return askwell_conversation{}; });

@@ -11,22 +11,9 @@ struct askwell_faq_comparison {
 
 namespace {
 
-template <class Pair>
-std::vector<askwell_text_pair> to_c_pairs(const std::vector<Pair>& pairs) {
-  std::vector<askwell_text_pair> result;
-  result.reserve(pairs.size());
-  for (const auto& [first, second] : pairs) result.push_back({to_c(first), to_c(second)});
-  return result;
-}
-
 std::vector<std::string> strings(const askwell_text* texts, size_t count, std::string_view name) {
   const std::vector<std::string_view> borrowed = views(texts, count, name);
   return {borrowed.begin(), borrowed.end()};
-}
-
-EncoderSource encoder_source(const askwell_model* encoder) {
-  if (encoder == nullptr) return load_encoder;
-  return [encoder](const std::string&) { return encoder->model; };
 }
 
 FaqResources resources(const askwell_faq_train_options& given,

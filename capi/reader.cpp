@@ -9,14 +9,7 @@ using namespace askwell::capi;
 
 namespace {
 
-/// The C constants keep 0 for a model without the head.
-template <class Act>
-int32_t from_one(const std::optional<Act>& act) {
-  return act ? static_cast<int32_t>(*act) + 1 : 0;
-}
-
-askwell_reading_scores to_c_scores(const ReadingReport& report, const ReadingSet& data) {
-  askwell_reading_scores scores{};
+void fill(askwell_reading_scores& scores, const ReadingReport& report, const ReadingSet& data) {
   scores.questions = data.questions.size();
   scores.exact_match = report.all.exact_match();
   scores.f1 = report.all.f1();
@@ -40,10 +33,51 @@ askwell_reading_scores to_c_scores(const ReadingReport& report, const ReadingSet
     scores.f1 = transcripts->all.spans.f1();
     scores.utterance_match = transcripts->all.utterance_match.percent();
   }
-  return scores;
 }
 
 }  // namespace
+
+ReaderOptions capi::reader_options(const askwell_reader_options& given) {
+  ReaderOptions chosen{.session = session_options(given),
+                       .top = given.top,
+                       .window = given.window,
+                       .step = given.step,
+                       .max_question_tokens = given.max_question_tokens,
+                       .max_answer_tokens = given.max_answer_tokens};
+  set_if_given(chosen.limits.max_passage_bytes, given.max_passage_bytes);
+  set_if_given(chosen.limits.max_question_bytes, given.max_question_bytes);
+  set_if_given(chosen.limits.max_file_bytes, given.max_file_bytes);
+  set_if_given(chosen.limits.max_nesting, given.max_nesting);
+  chosen.threshold = zero_if_negative(given.threshold).value_or(chosen.threshold);
+  if (given.no_answer != 0) chosen.no_answer = to_enum(given.no_answer, kNoAnswerNames, 1);
+  chosen.format = to_enum(given.passage_format, kPassageFormatNames);
+  chosen.all_windows = given.all_windows != 0;
+  return chosen;
+}
+
+void capi::offload_if_asked(Reader& reader, const askwell_reader_options& given) {
+  if (given.use_cuda != 0)
+    reader.encoder().offload(make_accelerator(reader.encoder().model().files(), Device::cuda));
+}
+
+void capi::evaluate_file(askwell_text data_path, const askwell_evaluate_options* options,
+                         const Limits& limits, askwell_reading_scores* scores,
+                         const Predictor& predict) {
+  const askwell_evaluate_options given = read_options(options);
+  check_struct_size(require(scores, "scores").size);
+  const std::string file = path(data_path, "path");
+  const std::string output = path(given.predictions, "predictions");
+  if (!output.empty()) check_output(output, {&file, 1});
+  const ReadingSet data = read_reading_set(file, {.limits = limits});
+  askwell_reading_scores found{};
+  const Predictions predictions =
+      given.score.length != 0
+          ? read_predictions(path(given.score, "score"), data, {.limits = limits})
+          : predict(data, to_enum(given.history, kHistoryNames), progress(given), found);
+  fill(found, score_predictions(data, predictions), data);
+  write_sized(found, *scores);
+  if (!output.empty()) write_predictions(output, data, predictions);
+}
 
 askwell_answers::askwell_answers(std::vector<Answer> found) : owned(std::move(found)) {
   spans.reserve(owned.size());
@@ -64,22 +98,8 @@ askwell_status askwell_reader_create(const askwell_model* model,
                                      askwell_error** error) {
   return create(reader, error, [&] {
     const askwell_reader_options given = read_options(options);
-    ReaderOptions chosen{.session = session_options(given),
-                         .top = given.top,
-                         .window = given.window,
-                         .step = given.step,
-                         .max_question_tokens = given.max_question_tokens,
-                         .max_answer_tokens = given.max_answer_tokens};
-    set_if_given(chosen.limits.max_passage_bytes, given.max_passage_bytes);
-    set_if_given(chosen.limits.max_question_bytes, given.max_question_bytes);
-    set_if_given(chosen.limits.max_file_bytes, given.max_file_bytes);
-    set_if_given(chosen.limits.max_nesting, given.max_nesting);
-    chosen.threshold = zero_if_negative(given.threshold).value_or(chosen.threshold);
-    if (given.no_answer != 0) chosen.no_answer = to_enum(given.no_answer, kNoAnswerNames, 1);
-    chosen.format = to_enum(given.passage_format, kPassageFormatNames);
-    Reader session(require(model, "model").model, chosen);
-    if (given.use_cuda != 0)
-      session.encoder().offload(make_accelerator(model->model->files(), Device::cuda));
+    Reader session(require(model, "model").model, reader_options(given));
+    offload_if_asked(session, given);
     return askwell_reader{std::move(session)};
   });
 }
@@ -134,20 +154,12 @@ askwell_status askwell_reader_evaluate_with(askwell_reader* reader, const char* 
                                             const askwell_cancellation* cancellation,
                                             askwell_reading_scores* scores, askwell_error** error) {
   return guard(error, [&] {
-    const askwell_evaluate_options given = read_options(options);
-    check_struct_size(require(scores, "scores").size);
-    const ReadOptions input{.limits =
-                                reader != nullptr ? reader->reader.options().limits : Limits()};
-    const std::string file = capi::path({path, path_length}, "path");
-    const std::string output = capi::path(given.predictions, "predictions");
-    if (!output.empty()) check_output(output, {&file, 1});
-    const ReadingSet data = read_reading_set(file, input);
-    const Predictions predictions =
-        given.score.length != 0 ? read_predictions(capi::path(given.score, "score"), data, input)
-                                : to_predictions(answer_all(require(reader, "reader").reader, data,
-                                                            to_enum(given.history, kHistoryNames),
-                                                            progress(given), cancellation));
-    write_sized(to_c_scores(score_predictions(data, predictions), data), *scores);
-    if (!output.empty()) write_predictions(output, data, predictions);
+    evaluate_file({path, path_length}, options,
+                  reader != nullptr ? reader->reader.options().limits : Limits(), scores,
+                  [&](const ReadingSet& data, History history, const Progress& report,
+                      askwell_reading_scores&) {
+                    return to_predictions(answer_all(require(reader, "reader").reader, data,
+                                                     history, report, cancellation));
+                  });
   });
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "askwell/reader/reader.hpp"
+#include "askwell/eval/reading.hpp"
 #include "boundary.hpp"
 
 struct askwell_reader {
@@ -15,3 +15,29 @@ struct askwell_answers {
   std::vector<std::vector<askwell_span>> spans;
   std::vector<askwell_answer> answers;
 };
+
+struct askwell_conversation {
+  askwell::Conversation conversation;
+  askwell_turn turn{};  ///< These two hold what was last handed out.
+  std::string saved{};
+};
+
+namespace askwell::capi {
+
+/// The C constants keep 0 for a model without the head.
+template <class Act>
+int32_t from_one(const std::optional<Act>& act) {
+  return act ? static_cast<int32_t>(*act) + 1 : 0;
+}
+
+ReaderOptions reader_options(const askwell_reader_options& given);
+void offload_if_asked(Reader& reader, const askwell_reader_options& given);
+
+/// It may set scores of its own.
+using Predictor = std::function<Predictions(const ReadingSet&, History, const Progress&,
+                                            askwell_reading_scores&)>;
+
+void evaluate_file(askwell_text data_path, const askwell_evaluate_options* options,
+                   const Limits& limits, askwell_reading_scores* scores, const Predictor& predict);
+
+}  // namespace askwell::capi

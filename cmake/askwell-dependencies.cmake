@@ -12,13 +12,18 @@ pkg_check_modules(askwell_yaml REQUIRED QUIET IMPORTED_TARGET yaml-0.1)
 pkg_check_modules(askwell_gumbo REQUIRED QUIET IMPORTED_TARGET gumbo)
 pkg_check_modules(askwell_md4c REQUIRED QUIET IMPORTED_TARGET md4c-html)
 pkg_check_modules(askwell_zip REQUIRED QUIET IMPORTED_TARGET libzip)
+pkg_check_modules(askwell_expat REQUIRED QUIET IMPORTED_TARGET expat)
 
-# libcsv has no pkg-config file either.
-if(NOT TARGET askwell_libcsv)
-  find_path(ASKWELL_CSV_INCLUDE_DIR csv.h REQUIRED)
-  find_library(ASKWELL_CSV_LIBRARY csv REQUIRED)
-  add_library(askwell_libcsv UNKNOWN IMPORTED)
-  set_target_properties(askwell_libcsv PROPERTIES
-                        IMPORTED_LOCATION ${ASKWELL_CSV_LIBRARY}
-                        INTERFACE_INCLUDE_DIRECTORIES ${ASKWELL_CSV_INCLUDE_DIR})
-endif()
+# These have no pkg-config file either.
+function(askwell_find_plain target header library)
+  if(TARGET ${target})
+    return()
+  endif()
+  find_path(${target}_INCLUDE_DIR ${header} REQUIRED)
+  find_library(${target}_LIBRARY ${library} REQUIRED)
+  add_library(${target} UNKNOWN IMPORTED)
+  set_target_properties(${target} PROPERTIES IMPORTED_LOCATION ${${target}_LIBRARY}
+                                             INTERFACE_INCLUDE_DIRECTORIES ${${target}_INCLUDE_DIR})
+endfunction()
+askwell_find_plain(askwell_libcsv csv.h csv)
+askwell_find_plain(askwell_stemmer libstemmer.h stemmer)

@@ -11,6 +11,7 @@ if(ASKWELL_BUILD_CLI)
 endif()
 install(DIRECTORY include/askwell TYPE INCLUDE)
 install(FILES capi/askwell.h TYPE INCLUDE)
+install(DIRECTORY models/reader DESTINATION ${CMAKE_INSTALL_DATADIR}/askwell)
 install(FILES LICENSE TYPE DOC)
 
 install(EXPORT askwell-c-targets NAMESPACE askwell:: DESTINATION ${package_directory})

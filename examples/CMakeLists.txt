@@ -11,6 +11,9 @@ target_link_libraries(ask_c PRIVATE askwell::c)
 add_executable(ask_cpp ask.cpp)
 target_link_libraries(ask_cpp PRIVATE askwell::askwell)
 
+add_executable(assistant_cpp assistant.cpp)
+target_link_libraries(assistant_cpp PRIVATE askwell::formats)
+
 add_executable(chat_cpp chat.cpp)
 target_link_libraries(chat_cpp PRIVATE askwell::askwell)
 

@@ -1,4 +1,6 @@
 add_library(askwell_core STATIC
+  assistant/assistant.cpp
+  assistant/index_turn.cpp
   faq/background.cpp
   faq/calibration.cpp
   faq/changes.cpp
@@ -16,6 +18,7 @@ add_library(askwell_core STATIC
   model/adapter.cpp
   model/checkpoint.cpp
   model/config.cpp
+  model/default_reader.cpp
   model/hub.cpp
   model/model.cpp
   model/model_files.cpp
@@ -27,6 +30,12 @@ add_library(askwell_core STATIC
   model/tokenizer_files.cpp
   model/weight_cache.cpp
   reader/conversation.cpp
+  search/index.cpp
+  search/index_builder.cpp
+  search/index_file.cpp
+  search/index_writer.cpp
+  search/passages.cpp
+  support/atomic_file.cpp
   support/cores.cpp
   support/files.cpp
   support/hash.cpp
@@ -34,16 +43,21 @@ add_library(askwell_core STATIC
   support/thread_pool.cpp
   support/version.cpp
   text/speaker_line.cpp
+  text/terms.cpp
   text/transcript.cpp
   text/wording.cpp)
 add_library(askwell::askwell ALIAS askwell_core)
 set_target_properties(askwell_core PROPERTIES EXPORT_NAME askwell)
 set_source_files_properties(support/version.cpp PROPERTIES
                             COMPILE_DEFINITIONS ASKWELL_VERSION_TEXT="${PROJECT_VERSION}")
+file(GLOB reader_files ${PROJECT_SOURCE_DIR}/models/reader/a*)
+set_source_files_properties(model/default_reader.cpp PROPERTIES
+  COMPILE_DEFINITIONS ASKWELL_READER_DIRECTORY="${PROJECT_SOURCE_DIR}/models/reader"
+  OBJECT_DEPENDS "${reader_files}")
 target_include_directories(askwell_core SYSTEM PRIVATE ${HIGHWAY_INCLUDE_DIR})
 target_link_libraries(askwell_core
   PUBLIC askwell_kernels fmt::fmt PkgConfig::askwell_utf8proc
-  PRIVATE Threads::Threads PkgConfig::askwell_xxhash $<BUILD_INTERFACE:askwell_private>
+  PRIVATE Threads::Threads PkgConfig::askwell_xxhash askwell_stemmer $<BUILD_INTERFACE:askwell_private>
           $<BUILD_INTERFACE:Eigen3::Eigen>)
 # A host may use Eigen too, built with other flags. Under another name, ours cannot be mixed with it.
 target_compile_definitions(askwell_core PRIVATE Eigen=AskwellEigen EIGEN_DONT_PARALLELIZE)

@@ -200,8 +200,9 @@ TEST_CASE("a Hugging Face name is found in the Hub's cache") {
   CHECK(Model::load("acme/tiny@" + commit, {.use_cache = false})->has_span_head());
   for (const char* name : {"../x", "a/../b", "a/b/c", "/a", "a/", "a/b@../c", "a b", "a?x", "a--b"})
     CHECK_FALSE(HubModel::parse(name));
-  CHECK(HubModel::parse(kDefaultReader)->pin != nullptr);
-  CHECK(HubModel::parse(std::string(kDefaultReader) + "@main")->pin == nullptr);
+  CHECK(HubModel::parse(kDefaultReaderBase)->pin != nullptr);
+  CHECK(HubModel::parse(ModelFiles::base_of(kDefaultReader).value())->pin != nullptr);
+  CHECK(HubModel::parse(std::string(kDefaultReaderBase) + "@main")->pin == nullptr);
 }
 
 }  // namespace

@@ -46,6 +46,7 @@ TEST_CASE("the top spans are distinct and made of whole words") {
 TEST_CASE("an answer is an exact, tight slice of the original") {
   Reader reader(keywords(), {.top = 3});
   CHECK(answer(reader, "Gate:\r\n\r\n  B12") == "B12");
+  CHECK(answer(reader, "It is $40.50, soil") == "$40.50");
   CHECK(answer(reader, "Ask (Wojciechowska) today") == "Wojciechowska");
   CHECK(answer(reader, "仓库位于“苏州”东边") == "苏州");
   CHECK(answer(reader, "the Cafe\u0301 here") == "Cafe\u0301");
@@ -88,6 +89,26 @@ TEST_CASE("opening hours give the same answer before and after 2,000 other words
   CHECK(before.text == "9am to 5pm");
   CHECK(after.text == before.text);
   CHECK(after.score == before.score);
+}
+
+TEST_CASE("a long passage is read where it has the question's words, and in full if that fails") {
+  const std::string passage = filler(200) + "okafor " + filler(400) + "tyres b12 " + filler(200);
+  Reader reader(keywords(), {.window = 40});
+  const std::vector<Query> queries = {{"tyre?", passage}, {"?", "cafe"}, {"what?", passage}};
+  const std::vector<Answer> answers = reader.ask(queries);
+  CHECK(answers[0].best().text == "b12");
+  CHECK(answers[1].best().text == "cafe");
+  CHECK(answers[2].best().text == "okafor");
+  CHECK(Reader(keywords(), {.window = 40, .all_windows = true}).ask(queries[0]).best().text ==
+        "okafor");
+}
+
+TEST_CASE("spans that agree outweigh a slightly likelier one that stands alone") {
+  std::vector<TokenSpan> spans{{0, 2, 1}, {10, 20, 0.5F}, {10, 30, 0.5F}};
+  favour_consensus(spans);
+  CHECK((spans[0].begin == 10 && spans[0].end == 20 && spans[2].begin == 0));
+  CHECK(spans[0].margin == doctest::Approx(0.5 + std::log(1 + 2.0 / 3)));
+  CHECK(spans[2].margin == doctest::Approx(1));
 }
 
 TEST_CASE("each convention abstains over several windows, then answers when the fact is added") {
@@ -150,6 +171,7 @@ TEST_CASE("every token is judged by one window, where it has the most context") 
         for (std::size_t j = 0; j < windows.size(); ++j)
           most = std::max(most, context(windows[j], token));
         REQUIRE(context(windows[i], token) == most);
+        REQUIRE(windows.judge_of(token) == i);
       }
     }
     REQUIRE(token == tokens);

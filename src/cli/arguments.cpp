@@ -51,8 +51,10 @@ class Parser {
     app_.set_version_flag("--version", version());
     app_.require_subcommand(1);
     add_reader_commands();
+    add_index_commands();
     add_train_command();
     add_faq_commands();
+    add_forum_command();
     add_model_commands();
   }
 
@@ -69,7 +71,7 @@ class Parser {
   CLI::App& add_command(CLI::App& parent, const std::string& name, const std::string& help,
                         void (*run)(const Arguments&)) {
     CLI::App& command = *parent.add_subcommand(name, help);
-    command.callback([this, run] { arguments_.command = run; });
+    command.final_callback([this, run] { arguments_.command = run; });
     const std::string common = "Common options";
     command.option_defaults()->group(common);
     command.add_flag("--json", arguments_.json, "Print one JSON object a line");
@@ -119,6 +121,7 @@ class Parser {
         ->capture_default_str();
     add_choice(command, "--no-answer", kNoAnswerNames, reader.no_answer,
                "How the model abstains. Default: from its files");
+    command.add_flag("--all-windows", reader.all_windows, "Read all of a long passage at once");
     command.add_option("--window", reader.window, "Tokens in one model input. Default: 384")
         ->check(count());
     command.add_option("--step", reader.step, "Tokens between windows. Default: 128 overlap")
@@ -130,26 +133,92 @@ class Parser {
         ->check(count());
   }
 
-  void add_passage(CLI::App& command) {
+  void add_filter(CLI::App& command) {
+    const auto store = [this](const std::vector<std::string>& pairs) {
+      for (const std::string& pair : pairs) {
+        const std::size_t sign = pair.find('=');
+        if (sign == std::string::npos) throw CLI::ValidationError("--filter", "give NAME=VALUE");
+        arguments_.index.filter.emplace_back(pair.substr(0, sign), pair.substr(sign + 1));
+      }
+    };
     command
-        .add_option("--passage", arguments_.passage, "A text, a transcript or a FriendsQA scene")
-        ->required();
+        .add_option_function<std::vector<std::string>>(
+            "--filter", store, "NAME=VALUE of metadata or source; may be repeated")
+        ->allow_extra_args(false);
+  }
+
+  void add_index_reading(CLI::App& command) {
+    command.add_option("--index-encoder", arguments_.index.encoder, "If its folder has moved")
+        ->needs("--index");
+    command.add_option("--passages", arguments_.index.passages, "The most to read for a question")
+        ->check(count(100))
+        ->capture_default_str()
+        ->needs("--index");
+  }
+
+  void add_knowledge(CLI::App& command) {
+    CLI::Option* passage = command.add_option("--passage", arguments_.passage,
+                                              "A text, a transcript or a FriendsQA scene");
+    CLI::Option* index =
+        command.add_option("--index", arguments_.index.file, "From `askwell index`")
+            ->excludes(passage);
+    CLI::Option* faq = command.add_option("--faq", arguments_.faq.file,
+                                          "From `askwell faq train`; it is asked first");
+    command.parse_complete_callback([=] {
+      if (passage->empty() && index->empty() && faq->empty())
+        throw CLI::RequiredError("--passage, --index or --faq");
+    });
+    command.add_option("--faq-encoder", arguments_.faq.encoder, "If its folder has moved")
+        ->needs(faq);
+    add_index_reading(command);
+    add_filter(command);
+    command.get_option("--filter")->needs(index);
     add_choice(command, "--passage-format", kPassageFormatNames, arguments_.reader.format,
                "Default: auto");
     command.add_option("--top", arguments_.reader.top, "The candidates to show")->check(count());
     add_reading(command);
   }
 
-  void add_reader_commands() {
-    CLI::App& asking = add_command(app_, "ask", "Answer a question from a passage", ask);
-    add_text(asking, "QUESTION");
-    add_passage(asking);
+  void add_index_commands() {
+    IndexArguments& given = arguments_.index;
+    CLI::App& indexing = add_command(app_, "index", "Make or update an index of documents", index);
+    CLI::Option* paths = indexing.add_option("PATH", given.paths, "Files and folders");
+    indexing.add_option("--out", given.file, "The index. Only what changed is embedded again")
+        ->required();
+    add_model(indexing, fmt::format("the index's own, or {}", kDefaultEncoder));
+    indexing.add_flag("--add", given.add, "Keep what the index has from other paths");
+    CLI::Option* removal =
+        indexing
+            .add_option("--remove", given.remove,
+                        "Drop a source or folder, and keep the rest; may be repeated")
+            ->allow_extra_args(false);
+    indexing.parse_complete_callback([=] {
+      if (paths->empty() && removal->empty()) throw CLI::RequiredError("PATH");
+    });
+    indexing.add_flag("--no-titles", given.no_titles, "Leave out titles and backgrounds");
+    indexing.add_option("--site", given.site, "The host of a Stack Exchange dump, for its links");
 
-    CLI::App& talking = add_command(app_, "chat", "Hold a conversation about a passage", chat);
+    CLI::App& searching =
+        add_command(app_, "search", "Find the passages nearest to a question", search);
+    searching.add_option("FILE", given.file, "An index")->required();
+    add_text(searching, "QUESTION");
+    searching.add_option("--top", given.top, "The passages to show")
+        ->check(count())
+        ->capture_default_str();
+    add_filter(searching);
+    add_model(searching, "the one it was made with");
+  }
+
+  void add_reader_commands() {
+    CLI::App& asking = add_command(app_, "ask", "Answer a question", ask);
+    add_text(asking, "QUESTION");
+    add_knowledge(asking);
+
+    CLI::App& talking = add_command(app_, "chat", "Hold a conversation", chat);
     add_jsonl(talking);
     talking.add_option("--conversation", arguments_.conversation,
                        "Go on from this file, and keep it up to date");
-    add_passage(talking);
+    add_knowledge(talking);
 
     CLI::App& scoring =
         add_command(app_, "eval", "Score a reader on SQuAD, QuAC, DoQA or FriendsQA", eval);
@@ -159,6 +228,9 @@ class Parser {
     scoring.add_option("--predictions", arguments_.predictions, "Write the answers to this file");
     scoring.add_option("--score", arguments_.score, "Score this predictions file, with no model")
         ->excludes("--history", "--predictions");
+    scoring.add_option("--index", arguments_.index.file, "Find each passage in this index")
+        ->excludes("--score");
+    add_index_reading(scoring);
     add_device(scoring, arguments_.device);
     add_reading(scoring);
   }
@@ -315,6 +387,15 @@ class Parser {
         group, "compare", "Cross-validate every vectoriser and classifier", faq_compare);
     add_choices(comparing, "--vectorisers,--vectorizers", kVectoriserNames, faq.grid.vectorisers);
     add_choices(comparing, "--classifiers", kClassifierNames, faq.grid.classifiers);
+  }
+
+  void add_forum_command() {
+    ForumArguments& given = arguments_.forum;
+    CLI::App& command =
+        add_command(app_, "forum", "Select the threads of a forum that suit dialogues", forum);
+    command.add_option("DUMP", given.dump, "Posts.xml of a Stack Exchange site")->required();
+    command.add_option("--out", given.out, "Write the kept threads as JSON Lines");
+    command.add_option("--site", given.site, "The host for links. Default: from the path");
   }
 
   void add_model_commands() {

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "askwell/assistant/assistant.hpp"
 #include "askwell/eval/history.hpp"
-#include "askwell/faq/faq.hpp"
 #include "askwell/faq/training.hpp"
 #include "askwell/formats/faq_files.hpp"
 #include "askwell/reader/options.hpp"
@@ -17,6 +17,7 @@ namespace askwell::cli {
 
 struct FaqArguments {
   std::string file;
+  std::string encoder;
   std::vector<std::string> data;
   FaqReadOptions columns;
   bool all_warnings = false;
@@ -32,6 +33,19 @@ struct FaqArguments {
   std::string report;
 };
 
+struct IndexArguments {
+  std::string file;
+  std::string encoder;
+  std::vector<std::string> paths;
+  std::vector<std::string> remove;
+  bool add = false;
+  bool no_titles = false;
+  std::string site;
+  Filter filter;
+  std::size_t top = Searcher::kDefaultTop;
+  std::size_t passages = AssistantOptions().passages;
+};
+
 struct TrainArguments {
   std::vector<std::string> data;
   std::vector<std::string> dev;
@@ -39,6 +53,12 @@ struct TrainArguments {
   TrainingRecipe recipe;
   double checkpoint_seconds = TrainingResources().checkpoint_seconds;
   bool overwrite = false;
+};
+
+struct ForumArguments {
+  std::string dump;
+  std::string out;
+  std::string site;
 };
 
 struct Arguments {
@@ -61,7 +81,9 @@ struct Arguments {
   History history = History::own;
   ReaderOptions reader;
   FaqArguments faq;
+  IndexArguments index;
   TrainArguments training;
+  ForumArguments forum;
   Device device = Device::automatic;
 
   std::size_t tokens = 0;

@@ -1,8 +1,9 @@
 #include <functional>
 
-#include "askwell/eval/reading.hpp"
+#include "askwell/eval/retrieval.hpp"
 #include "askwell/formats/prediction_files.hpp"
 #include "askwell/formats/reading_files.hpp"
+#include "askwell/model/hub.hpp"
 #include "cli/commands.hpp"
 #include "cli/output.hpp"
 
@@ -71,29 +72,44 @@ void print_types(const TranscriptScores& scores) {
   }
 }
 
-Predictions predict(const ReadingSet& data, const Arguments& arguments) {
-  Reader reader = make_reader(arguments);
-  const Device device = arguments.device;
+void choose_device(Reader& reader, Device device) {
   if (device == Device::cuda || (device == Device::automatic && cuda_is_present())) {
     note("running on CUDA, in fp32: --device cpu gives what `ask` would");
     reader.encoder().offload(make_accelerator(reader.encoder().model().files(), Device::cuda));
   }
+}
+
+/// With an index, `recall` gets its scores.
+Predictions predict(const ReadingSet& data, const Arguments& arguments, Record& recall) {
   ProgressBar bar;
-  return to_predictions(
-      with_place([&] { return data.name; },
-                 [&] { return answer_all(reader, data, arguments.history, std::ref(bar)); }));
+  const auto answer_with = [&](auto& answerer, Reader& reader) {
+    choose_device(reader, arguments.device);
+    return with_place([&] { return data.name; },
+                      [&] { return answer_all(answerer, data, arguments.history, std::ref(bar)); });
+  };
+  if (arguments.index.file.empty()) {
+    Reader reader(load_model(arguments, kDefaultReader), reader_options(arguments));
+    return to_predictions(answer_with(reader, reader));
+  }
+  Assistant assistant = make_assistant(arguments);
+  AssistantRun run = answer_with(assistant, *assistant.reader());
+  recall = {{"recall_at_1", run.recall_at_1.percent()}, {"recall_at_5", run.recall_at_5.percent()}};
+  return std::move(run.predictions);
 }
 
 }  // namespace
 
 void eval(const Arguments& arguments) {
   const ReadingSet data = read_reading_set(arguments.data, arguments.input);
-  if (!arguments.predictions.empty()) check_output(arguments.predictions, {&arguments.data, 1});
+  if (!arguments.predictions.empty())
+    check_output(arguments.predictions, std::array{arguments.data, arguments.index.file});
+  Record recall = Record::object();
   const Predictions predictions = arguments.score.empty()
-                                      ? predict(data, arguments)
+                                      ? predict(data, arguments, recall)
                                       : read_predictions(arguments.score, data, arguments.input);
   const ReadingReport report = score_predictions(data, predictions);
   Record record = to_record(report, data, arguments);
+  record.update(recall);
   if (report.transcripts && arguments.json) {
     for (const auto& [type, group] : report.transcripts->by_type)
       record["by_type"][type] = to_record(group);

@@ -26,16 +26,13 @@ FaqData read_data(const Arguments& arguments) {
   return std::move(result.data);
 }
 
-EncoderSource encoder_source(const Arguments& arguments) {
-  return [&](const std::string& name) { return load_model(arguments, name); };
-}
-
 FaqResources resources(const Arguments& arguments, ProgressBar& bar) {
-  return {encoder_source(arguments), arguments.session, arguments.input.limits, std::ref(bar)};
+  return {encoder_source(arguments, arguments.model), arguments.session, arguments.input.limits,
+          std::ref(bar)};
 }
 
 Faq open_session(const Arguments& arguments) {
-  return Faq(FaqModel::load(arguments.faq.file, encoder_source(arguments)),
+  return Faq(FaqModel::load(arguments.faq.file, encoder_source(arguments, arguments.model)),
              {arguments.session, arguments.input.limits, arguments.faq.top,
               arguments.faq.recipe.threshold});
 }
@@ -185,6 +182,7 @@ void faq_train(const Arguments& arguments) {
   const FaqModel model = [&] {
     ProgressBar bar;
     const FaqArguments& faq = arguments.faq;
+    if (faq.tune) keep_freed_memory();
     return faq.tune
                ? train_tuned_faq(std::move(data), faq.recipe, resources(arguments, bar), faq.tuning)
                : train_faq(std::move(data), faq.recipe, resources(arguments, bar));
@@ -196,7 +194,7 @@ void faq_update(const Arguments& arguments) {
   const FaqArguments& faq = arguments.faq;
   const std::string& out = faq.out.empty() ? faq.file : faq.out;
   check_output(out, faq.data);
-  FaqModel model = FaqModel::load(faq.file, encoder_source(arguments));
+  FaqModel model = FaqModel::load(faq.file, encoder_source(arguments, arguments.model));
   if (faq.recipe.threshold || faq.automatic_threshold)
     model = model.with_threshold(faq.recipe.threshold);
   const FaqData changes = faq.data.empty() ? FaqData() : read_data(arguments);

@@ -16,6 +16,10 @@ struct InputRules {
   bool one_at_a_time = false;  ///< For an answer that depends on the one before.
 };
 
+inline InputRules question_rules(const Arguments& arguments) {
+  return {arguments.input.limits.max_question_bytes, "max_question_bytes"};
+}
+
 /// Hands `answer` the command's text, or else the lines of standard input: as many at once as are
 /// waiting, so that a file is batched and a person is answered at once. `answer` must print nothing
 /// if it throws. A bad line ends the run, after the results of the lines before it.

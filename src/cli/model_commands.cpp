@@ -13,8 +13,8 @@
 namespace askwell::cli {
 namespace {
 
-ModelFiles fetch(const Arguments& arguments, std::string_view fallback, Contents contents) {
-  const std::string_view name = arguments.model.empty() ? fallback : arguments.model;
+ModelFiles fetch(std::string_view chosen, std::string_view fallback, Contents contents) {
+  const std::string_view name = chosen.empty() ? fallback : chosen;
   download_if_missing(name, contents);
   if (const auto base = ModelFiles::base_of(name)) download_if_missing(*base, contents);
   return ModelFiles(name);
@@ -35,16 +35,22 @@ Record to_record(const Tokenizer& tokenizer, std::span<const Token> tokens) {
 }  // namespace
 
 ModelFiles fetch_model(const Arguments& arguments, std::string_view fallback) {
-  return fetch(arguments, fallback, Contents::everything);
+  return fetch(arguments.model, fallback, Contents::everything);
 }
 
 std::shared_ptr<const Model> load_model(const Arguments& arguments, std::string_view fallback) {
   return Model::load(fetch_model(arguments, fallback), arguments.loading);
 }
 
+EncoderSource encoder_source(const Arguments& arguments, const std::string& chosen) {
+  return [&](const std::string& name) {
+    return Model::load(fetch(chosen, name, Contents::everything), arguments.loading);
+  };
+}
+
 void tokenize(const Arguments& arguments) {
   const Tokenizer tokenizer =
-      load_tokenizer(fetch(arguments, kDefaultReader, Contents::no_weights));
+      load_tokenizer(fetch(arguments.model, kDefaultReader, Contents::no_weights));
   const InputRules rules{arguments.input.limits.max_passage_bytes, "max_passage_bytes", true};
   for_each_batch(arguments, rules, [&](std::span<const std::string_view> texts) {
     std::vector<std::vector<Token>> results;

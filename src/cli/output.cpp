@@ -72,7 +72,8 @@ std::string highlighted(std::string_view text) {
 }
 
 std::string dimmed(std::string_view text) {
-  return use_colour() ? fmt::format("\x1b[2m{}\x1b[0m", text) : std::string(text);
+  return use_colour() && output_is_terminal() ? fmt::format("\x1b[2m{}\x1b[0m", text)
+                                              : std::string(text);
 }
 
 ProgressBar::~ProgressBar() { erase(); }
@@ -110,7 +111,8 @@ void ProgressBar::operator()(std::string_view stage, std::size_t done, std::size
     state += left < 120 ? fmt::format(", {:.0f} s left", left)
                         : fmt::format(", {:.0f} min left", left / 60);
   }
-  if (!attended) return cli::note(fmt::format("{} {}", stage, trim(state)));
+  if (!attended)
+    return done > done_at_start_ ? cli::note(fmt::format("{} {}", stage, trim(state))) : void();
   const std::string bar(kWidth * done / total, '#');
   std::fputs(fmt::format("\r{} [{:<{}}] {}\x1b[K", stage, bar, kWidth, state).c_str(), stderr);
 }

@@ -1,3 +1,5 @@
+#include <malloc.h>
+
 #include <chrono>
 #include <csignal>
 
@@ -34,7 +36,15 @@ std::string describe(const TrainingCheck& check) {
 
 }  // namespace
 
+void keep_freed_memory() {
+#ifdef __GLIBC__
+  ::mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  ::mallopt(M_TRIM_THRESHOLD, 1 << 30);
+#endif
+}
+
 void train(const Arguments& arguments) {
+  keep_freed_memory();
   const TrainArguments& given = arguments.training;
   std::vector<ReadingSet> data = read_sets(given.data, arguments.input);
   std::vector<ReadingSet> dev = read_sets(given.dev, arguments.input);

@@ -123,16 +123,8 @@ Faq::Faq(FaqModel model, const FaqAskOptions& options)
 std::vector<FaqAnswer> Faq::ask(std::span<const std::string_view> questions,
                                 const Cancellation* cancellation) {
   for (std::size_t i = 0; i < questions.size(); ++i) {
-    with_place(
-        [&] {
-          return questions.size() == 1 ? std::string("question")
-                                       : fmt::format("question {}", i + 1);
-        },
-        [&] {
-          check_size("it", questions[i].size(), limits_.max_question_bytes, "max_question_bytes");
-          check_utf8(questions[i]);
-          if (trim(questions[i]).empty()) fail(ErrorCode::invalid_argument, "it is empty");
-        });
+    check_question(questions[i], limits_,
+                   questions.size() == 1 ? "question" : fmt::format("question {}", i + 1));
   }
   const faq::Trained& trained = model_.trained();
   std::vector<FaqAnswer> answers;

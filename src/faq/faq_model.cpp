@@ -101,21 +101,15 @@ FaqModel FaqModel::load(const std::filesystem::path& path, const EncoderSource& 
       [&] { return path.string(); },
       [&] {
         faq::Header header;
-        faq::Archive archive(faq::checked_body(file.view, header));
+        Archive archive(faq::checked_body(file.view, header));
         if (header.version == faq::kTunedVersion) trained->adapter.emplace();
         faq::transfer_model(archive, *trained, threshold);
-        faq::Archive::require(archive.exhausted(), "it has bytes left over");
+        Archive::require(archive.exhausted(), "it has bytes left over");
         file = {};
         trained->proximity = faq::Proximity(trained->vectors.features, trained->corpus.members());
         std::shared_ptr<const Model> model;
         if (needs_encoder(trained->recipe.vectoriser)) {
-          model = with_place([] { return "its encoder"; },
-                             [&] { return encoder(trained->encoder_name); });
-          if (!model || model->identity() != trained->encoder_identity) {
-            fail(ErrorCode::invalid_argument,
-                 "it was trained with {}, and {} is not that encoder or has changed since",
-                 trained->encoder_name, model ? model->name() : "null");
-          }
+          model = require_encoder(encoder, trained->encoder_name, trained->encoder_identity);
           if (trained->adapter) model = model->with(*trained->adapter);
         }
         return FaqModel(trained, model, threshold < 0 ? std::nullopt : std::optional(threshold));
@@ -123,7 +117,7 @@ FaqModel FaqModel::load(const std::filesystem::path& path, const EncoderSource& 
 }
 
 void FaqModel::save(const std::filesystem::path& path) const {
-  faq::Archive archive;
+  Archive archive;
   float threshold = threshold_.value_or(-1);
   // An archive that writes changes nothing.
   faq::transfer_model(archive, const_cast<faq::Trained&>(*trained_), threshold);

@@ -5,7 +5,8 @@
 #include <span>
 #include <vector>
 
-#include "faq/archive.hpp"
+#include "faq/matrix.hpp"
+#include "support/archive.hpp"
 
 namespace askwell::faq {
 

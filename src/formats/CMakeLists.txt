@@ -13,12 +13,27 @@ add_library(askwell_formats STATIC
   faq/records.cpp
   faq/table.cpp
   faq_report_page.cpp
+  file_names.cpp
+  forum/dump.cpp
+  forum/posts.cpp
+  forum/selection.cpp
+  forum/site.cpp
+  forum/thread_file.cpp
   html_document.cpp
+  html_origins.cpp
+  input_file.cpp
   json_tree.cpp
+  page_content.cpp
   page_sections.cpp
   reading/predictions.cpp
   reading/reading_files.cpp
   reading/scenes.cpp
+  sources/data_sets.cpp
+  sources/html.cpp
+  sources/inputs.cpp
+  sources/markdown.cpp
+  sources/records.cpp
+  sources/sources.cpp
   text_file.cpp
   yaml_tree.cpp
   zip_archive.cpp)
@@ -28,4 +43,5 @@ target_link_libraries(askwell_formats
   PUBLIC askwell_core
   PRIVATE ZLIB::ZLIB PkgConfig::askwell_uchardet askwell_libcsv PkgConfig::askwell_yaml
           PkgConfig::askwell_gumbo PkgConfig::askwell_md4c PkgConfig::askwell_zip
+          PkgConfig::askwell_expat
           $<BUILD_INTERFACE:askwell_private>)

@@ -24,7 +24,7 @@ void check_open_tags(std::string_view text, const Limits& limits, const LineFind
     const std::size_t start = at++;
     const bool closing = text.substr(at).starts_with('/');
     at += closing ? 1 : 0;
-    const std::string_view name = text.substr(at, text.find_first_of(" \t\n/<>", at) - at);
+    const std::string_view name = text.substr(at, text.find_first_of(" \t\r\n/<>", at) - at);
     if (name.starts_with("!--")) {
       at = text.find("-->", at);
     } else if (closing) {

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <functional>
 #include <memory_resource>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -14,6 +15,11 @@ namespace askwell {
 
 /// The line of the user's file that an offset into the HTML comes from.
 using LineFinder = std::function<std::size_t(std::size_t offset)>;
+
+inline std::span<const GumboNode* const> children_of(const GumboElement& element) {
+  return {reinterpret_cast<const GumboNode* const*>(element.children.data),
+          element.children.length};
+}
 
 /// A parsed page, without its drawings.
 class HtmlDocument {

@@ -73,19 +73,31 @@ class TreeEvents final : public Json::json_sax_t {
 
 }  // namespace
 
-Tree parse_json_values(std::string_view text, const Limits& limits) {
+void for_each_json_value(std::string_view text, const Limits& limits,
+                         const std::function<void(Tree&&, std::size_t end)>& visit) {
   Tree values{Tree::Kind::list, 1};
   TextBuffer buffer(text);
   std::istream input(&buffer);
   TreeEvents events(text, buffer, limits, values);
   const std::size_t end = text.find_last_not_of(" \t\r\n") + 1;
   for (std::size_t start = 0; start < end; start = buffer.offset()) {
-    if (Json::sax_parse(input, &events, Json::input_format_t::json, /*strict=*/false)) continue;
+    if (Json::sax_parse(input, &events, Json::input_format_t::json, /*strict=*/false)) {
+      visit(std::move(values.children.back()), buffer.offset());
+      values.children.clear();
+      continue;
+    }
     // parse_json words the error. Empty lines stand for the values before, to keep its line right.
     const std::size_t line = LineCounter(text).line_at(start);
     parse_json(std::string(line - 1, '\n').append(text.substr(start)), limits);
     fail(ErrorCode::bad_file, "line {}: not valid JSON", line);
   }
+}
+
+Tree parse_json_values(std::string_view text, const Limits& limits) {
+  Tree values{Tree::Kind::list, 1};
+  for_each_json_value(text, limits, [&](Tree&& value, std::size_t /*end*/) {
+    values.children.push_back(std::move(value));
+  });
   return values;
 }
 

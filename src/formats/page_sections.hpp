@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "askwell/search/document.hpp"
 #include "askwell/support/limits.hpp"
 
 namespace askwell {
@@ -19,9 +20,22 @@ struct PageSection {
   std::string text{};  ///< Paragraphs are set apart by an empty line.
   int level = kTermLevel;
   std::size_t line = 1;
+  std::vector<Origin> origins{};  ///< Only from `html_content`.
 };
 
+/// For a FAQ: the whole page, with the address after each link.
 std::vector<PageSection> html_sections(std::string_view html, const Limits& limits);
 std::vector<PageSection> markdown_sections(std::string_view markdown, const Limits& limits);
+
+struct PageContent {
+  std::string title;  ///< From <title>.
+  std::vector<PageSection> sections;
+};
+
+/// For quoting: only what a reader sees of the page's own text, traced to its bytes.
+PageContent html_content(std::string_view html, const Limits& limits);
+
+/// The same text for a piece of HTML, with its headings as paragraphs.
+std::string html_text(std::string_view html, const Limits& limits);
 
 }  // namespace askwell

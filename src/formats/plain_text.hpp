@@ -5,6 +5,7 @@
 #include <initializer_list>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "askwell/text/sentence.hpp"
 #include "askwell/text/utf8.hpp"
@@ -21,6 +22,10 @@ inline bool is_one_of(std::string_view text, std::initializer_list<std::string_v
 
 inline bool is_digits(std::string_view text) {
   return !text.empty() && text.find_first_not_of("0123456789") == std::string_view::npos;
+}
+
+inline std::string_view without_byte_order_mark(std::string_view text) {
+  return text.substr(text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0);
 }
 
 /// Also drops the invisible padding that pasted text and joined files carry.
@@ -43,6 +48,24 @@ inline std::string replace_all(std::string_view text, std::string_view from, std
     text.remove_prefix(at + from.size());
   }
   return replaced.append(text);
+}
+
+/// The parts between any of `separators`, without the empty ones.
+inline std::vector<std::string_view> split_at(std::string_view text, std::string_view separators) {
+  std::vector<std::string_view> parts;
+  for (std::size_t at = 0; (at = text.find_first_not_of(separators, at)) < text.size();)
+    at += parts.emplace_back(text.substr(at, text.find_first_of(separators, at) - at)).size();
+  return parts;
+}
+
+inline constexpr std::string_view kWhiteSpace = " \t\r\n\f\v";
+
+/// Those parts with one space between them.
+inline std::string single_spaced(std::string_view text, std::string_view separators = kWhiteSpace) {
+  std::string joined;
+  for (const std::string_view part : split_at(trim_spaces(text), separators))
+    joined.append(joined.empty() ? "" : " ").append(part);
+  return joined;
 }
 
 inline void append_paragraph(std::string& text, std::string_view paragraph) {

@@ -2,7 +2,6 @@
 
 #include <iconv.h>
 #include <uchardet.h>
-#include <zlib.h>
 
 #include <algorithm>
 #include <array>
@@ -11,7 +10,7 @@
 #include <memory>
 
 #include "askwell/text/utf8.hpp"
-#include "support/descriptor.hpp"
+#include "formats/input_file.hpp"
 
 namespace askwell {
 namespace {
@@ -69,22 +68,7 @@ std::string read_decoded(const std::filesystem::path& path, const std::string& e
 
 std::string read_bytes(const std::filesystem::path& path, std::size_t limit,
                        std::string_view limit_name) {
-  std::error_code not_regular;
-  const std::uintmax_t size = std::filesystem::file_size(path, not_regular);
-  if (!not_regular) check_size(path.string(), size, limit, limit_name);
-  const std::unique_ptr<gzFile_s, decltype(&gzclose)> file(gzopen(path.c_str(), "rbe"), gzclose);
-  if (!file) fail_on_file("open", path);
-  std::string bytes;
-  if (!not_regular) bytes.reserve(size);
-  std::array<char, kChunk> chunk;
-  for (int count = 0; (count = gzread(file.get(), chunk.data(), kChunk)) > 0;) {
-    check_size(path.string(), bytes.size() + static_cast<std::size_t>(count), limit, limit_name);
-    bytes.append(chunk.data(), static_cast<std::size_t>(count));
-  }
-  int status = Z_OK;
-  const char* message = gzerror(file.get(), &status);  // It starts with the path.
-  if (status != Z_OK) fail(status == Z_ERRNO ? ErrorCode::io : ErrorCode::bad_file, "{}", message);
-  return bytes;
+  return InputFile(path).rest(limit, limit_name);
 }
 
 std::string decode_text(std::string bytes, const std::string& encoding) {

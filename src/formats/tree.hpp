@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -40,6 +41,10 @@ struct Tree {
   fail(ErrorCode::limit_exceeded, "line {}: nested deeper than the limit max_nesting ({})", line,
        limits.max_nesting);
 }
+
+/// Visits the values in `text` one at a time, each with the offset of its end.
+void for_each_json_value(std::string_view text, const Limits& limits,
+                         const std::function<void(Tree&&, std::size_t end)>& visit);
 
 /// A list of the values in `text`: one for JSON, many for JSON Lines.
 Tree parse_json_values(std::string_view text, const Limits& limits);

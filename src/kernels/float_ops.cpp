@@ -66,8 +66,9 @@ constexpr float kRounder = 0x1.8p23F;
 #include "kernels/epilogue-inl.hpp"
 // clang-format on
 
-[[maybe_unused]] constexpr FloatOps kOps = {multiply, attend, attend_backward, add_and_normalize,
-                                            dot,      rotate, quantize,        finish_strip};
+[[maybe_unused]] constexpr FloatOps kOps = {
+    multiply, attend, attend_backward, add_and_normalize, dot,
+    dot_rows, rotate, quantize,        finish_strip};
 
 }  // namespace
 }  // namespace askwell::kernels::HWY_NAMESPACE

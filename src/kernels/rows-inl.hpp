@@ -21,6 +21,24 @@ inline float dot(const float* a, const float* b, std::size_t width) {
   return sum;
 }
 
+inline void dot_rows(const float* vector, const std::int8_t* rows, std::size_t width,
+                     std::size_t count, float* out) {
+  const hn::Rebind<std::int8_t, Floats> bytes;
+  for (std::size_t row = 0; row < count; ++row, rows += width) {
+    Vector sums[kChains] = {splat(0), splat(0), splat(0), splat(0)};
+    for (std::size_t i = 0; i < width; i += kChains * kLanes) {
+      ASKWELL_UNROLL
+      for (std::size_t c = 0; c < kChains; ++c) {
+        const std::size_t at = i + c * kLanes;
+        const Vector units =
+            hn::ConvertTo(kFloats, hn::PromoteTo(kInts, hn::LoadU(bytes, rows + at)));
+        sums[c] = hn::MulAdd(units, load(vector + at), sums[c]);
+      }
+    }
+    out[row] = hn::GetLane(total(sums));
+  }
+}
+
 inline void add_and_normalize(float* row, const float* addend, const LayerNorm& norm) {
   const std::size_t width = padded(norm.width);
   const auto count = static_cast<float>(norm.width);

@@ -41,7 +41,7 @@ std::string name_in(const Safetensors& base, std::string_view name) {
   if (base.contains(name) || name.starts_with("qa_outputs.")) return std::string(name);
   if (const std::string_view bare = name.substr(name.find('.') + 1); base.contains(bare))
     return std::string(bare);
-  const std::string prefixed = base.prefix_of(name).append(name);
+  std::string prefixed = base.prefix_of(name).append(name);
   if (!base.contains(prefixed))
     fail(ErrorCode::bad_file, "tensor {}: the base model has no such tensor", name);
   return prefixed;

@@ -1,6 +1,7 @@
 #include "askwell/model/model_files.hpp"
 
 #include "askwell/model/hub.hpp"
+#include "model/default_reader.hpp"
 #include "model/loading.hpp"
 
 namespace askwell {
@@ -52,6 +53,11 @@ ModelFiles::ModelFiles(std::string_view model) : ModelFiles(model, WithoutBase{}
 }
 
 ModelFiles::ModelFiles(std::string_view model, WithoutBase) : name_(model), lasting_name_(model) {
+  if (model == kDefaultReader) {
+    add_default_reader(*this);
+    borrows_ = false;
+    return;
+  }
   Location found = locate(model);
   folder_ = std::move(found.folder);
   base_name_ = lasting_name_ = std::move(found.lasting_name);

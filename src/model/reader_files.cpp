@@ -1,7 +1,6 @@
 #include "model/reader_files.hpp"
 
 #include <array>
-#include <charconv>
 #include <cmath>
 
 #include "askwell/model/batch.hpp"
@@ -15,16 +14,6 @@ namespace {
 constexpr std::size_t kFormatVersion = 1;
 constexpr std::array kCheckedFiles = {kReaderTensorsFile, kAdapterWeightsFile};
 
-std::string to_hex(std::uint64_t hash) { return fmt::format("{:016x}", hash); }
-
-std::optional<std::uint64_t> hash_member(const Json& json, std::string_view key) {
-  const auto text = optional_member<std::string>(json, key);
-  if (!text) return std::nullopt;
-  std::uint64_t hash = 0;
-  std::from_chars(text->data(), text->data() + text->size(), hash, 16);
-  return hash;
-}
-
 void read_settings(const ModelFiles& files, const Json& json, ModelConfig& config) {
   if (const auto version = member<std::size_t>(json, "format"); version != kFormatVersion) {
     fail(ErrorCode::unsupported, "its format version is {}, and this release reads {}", version,
@@ -37,6 +26,7 @@ void read_settings(const ModelFiles& files, const Json& json, ModelConfig& confi
   }
   config.no_answer = kNoAnswerNames.parse(member<std::string>(json, "no_answer"));
   config.reader.max_answer_tokens = member<std::size_t>(json, "max_answer_tokens");
+  config.reader.consensus = true;
   ScoreCalibration& calibration = config.reader.calibration;
   calibration = {static_cast<float>(member<double>(json, "no_answer_margin")),
                  static_cast<float>(member<double>(json, "score_scale"))};

@@ -106,7 +106,10 @@ PackedWeights cached_weights(const ModelFiles& files, const EncoderConfig& confi
   const fs::path path =
       directory / fmt::format("{:016x}.int8", hash_bytes(source.native(), adapter_hash(files)));
   if (std::optional<PackedWeights> cached = open_cache(path, stamp, config)) {
-    fs::last_write_time(path, fs::file_time_type::clock::now(), error);  // For `remove_oldest`.
+    // Tells `remove_oldest` that it is in use.
+    const auto now = fs::file_time_type::clock::now();
+    if (fs::last_write_time(path, error) < now - std::chrono::hours(1))
+      fs::last_write_time(path, now, error);
     return *std::move(cached);
   }
 

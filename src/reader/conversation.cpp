@@ -12,7 +12,10 @@ constexpr std::size_t kFormatVersion = 1;
 Turn read_turn(const Json& json) {
   Turn turn{member<std::string>(json, "question"),
             optional_member<std::string>(json, "answer").value_or(""),
-            optional_member<std::size_t>(json, "start").value_or(0)};
+            optional_member<std::size_t>(json, "start").value_or(0),
+            optional_member<std::string>(json, "source").value_or(""),
+            hash_member(json, "passage").value_or(0),
+            optional_member<std::size_t>(json, "depth").value_or(0)};
   check_turn(turn);
   return turn;
 }
@@ -22,6 +25,7 @@ Turn read_turn(const Json& json) {
 void check_turn(const Turn& turn) {
   check_utf8(turn.question);
   check_utf8(turn.answer);
+  check_utf8(turn.source);
   if (trim(turn.question).empty()) fail(ErrorCode::invalid_argument, "its question is empty");
 }
 
@@ -30,6 +34,9 @@ std::string Conversation::save() const {
   for (const Turn& turn : turns) {
     with_place([&] { return fmt::format("turn {}", saved.size() + 1); }, [&] { check_turn(turn); });
     saved.push_back({{"question", turn.question}, {"answer", turn.answer}, {"start", turn.start}});
+    if (!turn.source.empty())
+      saved.back().update(
+          {{"source", turn.source}, {"passage", to_hex(turn.passage)}, {"depth", turn.depth}});
   }
   return Json{{kVersionKey, kFormatVersion}, {"turns", std::move(saved)}}.dump();
 }

@@ -12,6 +12,8 @@ namespace askwell {
 class Descriptor {
  public:
   Descriptor(const std::filesystem::path& path, int flags);
+  /// A copy of an open stream, which `path` names.
+  Descriptor(int stream, const std::filesystem::path& path);
   Descriptor(const Descriptor&) = delete;
   Descriptor& operator=(const Descriptor&) = delete;
   ~Descriptor();

@@ -8,11 +8,10 @@
 #include <cerrno>
 #include <cstdint>
 #include <cstdlib>
-#include <random>
 #include <system_error>
 
 #include "askwell/support/error.hpp"
-#include "support/descriptor.hpp"
+#include "support/atomic_file.hpp"
 
 namespace askwell {
 
@@ -29,26 +28,18 @@ Descriptor::Descriptor(const std::filesystem::path& path, int flags)
 
 Descriptor::~Descriptor() { ::close(number_); }
 
-namespace {
+Descriptor::Descriptor(int stream, const std::filesystem::path& path)
+    : path_(path), number_(::fcntl(stream, F_DUPFD_CLOEXEC, 0)) {
+  if (number_ < 0) fail_on_file("open", path);
+}
 
-void write_all(int descriptor, std::string_view bytes, const std::filesystem::path& path) {
+void Descriptor::write(std::string_view bytes) const {
   while (!bytes.empty()) {
-    const ssize_t written = ::write(descriptor, bytes.data(), bytes.size());
-    if (written < 0 && errno != EINTR) fail_on_file("write", path);
+    const ssize_t written = ::write(number_, bytes.data(), bytes.size());
+    if (written < 0 && errno != EINTR) fail_on_file("write", path_);
     if (written > 0) bytes.remove_prefix(static_cast<std::size_t>(written));
   }
 }
-
-bool is_open_as(const std::filesystem::path& path, int descriptor) {
-  struct stat named {};
-  struct stat open {};
-  return ::stat(path.c_str(), &named) == 0 && ::fstat(descriptor, &open) == 0 &&
-         named.st_dev == open.st_dev && named.st_ino == open.st_ino;
-}
-
-}  // namespace
-
-void Descriptor::write(std::string_view bytes) const { write_all(number_, bytes, path_); }
 
 SharedBytes map_file(const std::filesystem::path& path) {
   const Descriptor file(path, O_RDONLY | O_NONBLOCK);
@@ -78,39 +69,9 @@ std::string file_stamp(const std::filesystem::path& path) {
 }
 
 void write_file(const std::filesystem::path& path, std::initializer_list<std::string_view> parts) {
-  namespace fs = std::filesystem;
-  for (const int stream : {STDOUT_FILENO, STDERR_FILENO}) {
-    // /dev/stdout may lead to a redirected log, which renaming would replace.
-    if (!is_open_as(path, stream)) continue;
-    for (const std::string_view part : parts) write_all(stream, part, path);
-    return;
-  }
-  std::error_code absent;
-  const fs::file_status existing = fs::status(path, absent);
-  if (fs::exists(existing) && !fs::is_regular_file(existing)) {
-    // A pipe or a device must be written to, never replaced.
-    const Descriptor stream(path, O_WRONLY);
-    for (const std::string_view part : parts) stream.write(part);
-    return;
-  }
-  fs::path target = fs::canonical(path, absent);
-  if (absent) target = path;
-  const fs::path temporary = fmt::format("{}.{:08x}.tmp", target.string(), std::random_device()());
-  try {
-    with_place([&] { return fmt::format("{}: cannot save", path.string()); },
-               [&] {
-                 const Descriptor file(temporary, O_WRONLY | O_CREAT | O_EXCL);
-                 if (fs::exists(existing))
-                   fs::permissions(temporary, existing.permissions(), absent);
-                 for (const std::string_view part : parts) file.write(part);
-                 if (::fsync(file.number()) != 0) fail_on_file("write", temporary);
-                 if (::rename(temporary.c_str(), target.c_str()) != 0)
-                   fail_on_file("rename", temporary);
-               });
-  } catch (...) {
-    ::unlink(temporary.c_str());
-    throw;
-  }
+  AtomicFile file(path);
+  for (const std::string_view part : parts) file.write(part);
+  file.commit();
 }
 
 void check_output(const std::string& path, std::span<const std::string> inputs) {

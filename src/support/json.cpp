@@ -1,5 +1,7 @@
 #include "support/json.hpp"
 
+#include <charconv>
+
 #include <algorithm>
 #include <type_traits>
 
@@ -72,6 +74,16 @@ template std::optional<bool> optional_member(const Json&, std::string_view);
 template std::optional<std::size_t> optional_member(const Json&, std::string_view);
 template std::optional<double> optional_member(const Json&, std::string_view);
 template std::optional<std::string> optional_member(const Json&, std::string_view);
+
+std::string to_hex(std::uint64_t hash) { return fmt::format("{:016x}", hash); }
+
+std::optional<std::uint64_t> hash_member(const Json& json, std::string_view key) {
+  const auto text = optional_member<std::string>(json, key);
+  if (!text) return std::nullopt;
+  std::uint64_t hash = 0;
+  std::from_chars(text->data(), text->data() + text->size(), hash, 16);
+  return hash;
+}
 
 const Json& array_member(const Json& object, std::string_view key) {
   const Json* value = find_member(object, key);

@@ -31,6 +31,10 @@ T member(const Json& object, std::string_view key) {
   return *std::move(value);
 }
 
+/// Hashes are written as hexadecimal text, since JavaScript would round them as numbers.
+std::string to_hex(std::uint64_t hash);
+std::optional<std::uint64_t> hash_member(const Json& json, std::string_view key);
+
 const Json& array_member(const Json& object, std::string_view key);
 const Json& object_member(const Json& object, std::string_view key);
 

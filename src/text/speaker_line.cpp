@@ -68,13 +68,13 @@ void split_speaker(std::string_view head, SpeakerLine& parsed) {
     const bool opens = rest.starts_with('(') || rest.starts_with('[') || rest.starts_with("（");
     if ((opens || head[i - 1] == ' ') && timestamp_length(rest) == rest.size()) {
       parsed.timestamped = true;
-      parsed.speaker = trim_spaces(head.substr(0, i));
+      parsed.speaker = trim_line(head.substr(0, i));
       parsed.name = parsed.name.substr(0, parsed.speaker.size());
       return;
     }
     if (opens && parsed.name == head &&
         (rest.ends_with(')') || rest.ends_with(']') || rest.ends_with("）"))) {
-      parsed.name = trim_spaces(head.substr(0, i));
+      parsed.name = trim_line(head.substr(0, i));
     }
   }
 }
@@ -114,7 +114,7 @@ bool inspect_name(SpeakerLine& parsed) {
 
 }  // namespace
 
-std::string_view trim_spaces(std::string_view text) {
+std::string_view trim_line(std::string_view text) {
   for (std::size_t before = kNone; text.size() != before;) {
     before = text.size();
     for (const std::string_view space : {" ", "\t", "\f", "\v", "\u00A0", "\u202F", "\u3000"}) {
@@ -131,10 +131,10 @@ std::optional<SpeakerLine> parse_speaker_line(std::string_view line) {
   line = without(line, "->* \t");  // Bullets, captions and Markdown's bold.
   const std::size_t stamp = timestamp_length(line.substr(0, kLongestHead));
   parsed.timestamped = stamp != 0;
-  line = trim_spaces(without(trim_spaces(line.substr(stamp)), "-|* \t"));
+  line = trim_line(without(trim_line(line.substr(stamp)), "-|* \t"));
   const std::size_t colon = find_colon(line.substr(0, kLongestHead));
   if (colon == kNone) return std::nullopt;
-  const std::string_view head = trim_spaces(line.substr(0, colon));
+  const std::string_view head = trim_line(line.substr(0, colon));
   split_speaker(head.substr(0, head.find_last_not_of("* \t") + 1), parsed);
   if (!inspect_name(parsed)) return std::nullopt;
 
@@ -145,7 +145,7 @@ std::optional<SpeakerLine> parse_speaker_line(std::string_view line) {
     if (std::string_view("/\\:").find(rest[0]) != kNone) return std::nullopt;  // A URL, or code.
     if (rest[0] < 'A' || rest[0] > 'Z') parsed.well_formed = false;
   }
-  parsed.text = trim_spaces(rest);
+  parsed.text = trim_line(rest);
   return parsed;
 }
 

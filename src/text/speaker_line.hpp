@@ -18,7 +18,7 @@ struct SpeakerLine {
 
 /// As `trim`, but also of the no-break and wide spaces that web pages and French and Chinese
 /// typography put around names. The result lies in `text`, even if it is empty.
-std::string_view trim_spaces(std::string_view text);
+std::string_view trim_line(std::string_view text);
 
 /// Looks only at the start of the line, which must be trimmed. It need not be UTF-8.
 std::optional<SpeakerLine> parse_speaker_line(std::string_view line);

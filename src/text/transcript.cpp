@@ -31,7 +31,7 @@ void for_each_trimmed_line(std::string_view text, const Visit& visit) {
       end = std::min(lines.find('\r', start), lines.size());
       std::string_view line = lines.substr(start, end - start);
       if (line.starts_with(kByteOrderMark)) line.remove_prefix(kByteOrderMark.size());
-      visit(trim_spaces(line));
+      visit(trim_line(line));
     }
   });
 }

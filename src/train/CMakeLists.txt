@@ -28,6 +28,9 @@ set_target_properties(askwell_torch PROPERTIES
 target_compile_definitions(askwell_torch PRIVATE ASKWELL_VERSION_TEXT="${PROJECT_VERSION}")
 target_link_libraries(askwell_torch PRIVATE askwell_core askwell_private torch OpenMP::OpenMP_CXX)
 target_link_options(askwell_torch PRIVATE LINKER:--exclude-libs,ALL)
+if(Torch_VERSION VERSION_LESS 2)
+  target_compile_options(askwell_torch PRIVATE -include ${CMAKE_CURRENT_SOURCE_DIR}/torch/clang_workaround.hpp)
+endif()
 add_dependencies(askwell_train askwell_torch)
 # CMake puts a link directory on the run path, so a program that links this finds the module.
 target_link_directories(askwell_train INTERFACE $<BUILD_INTERFACE:${CMAKE_LIBRARY_OUTPUT_DIRECTORY}>

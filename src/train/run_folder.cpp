@@ -96,7 +96,7 @@ void RunFolder::read_record(bool overwrite) {
                const auto run = optional_member<std::string>(json, "run");
                if (!run) fail(ErrorCode::invalid_argument, "no training run made it");
                finished_ = member<bool>(json, "finished");
-               holds_other_run_ = *run != fmt::format("{:016x}", run_) || (finished_ && overwrite);
+               holds_other_run_ = *run != to_hex(run_) || (finished_ && overwrite);
                const Json* best = find_member(json, "best");
                if (best != nullptr && !holds_other_run_) best_ = read_check(*best);
              });
@@ -114,7 +114,7 @@ void RunFolder::read_record(bool overwrite) {
 }
 
 void RunFolder::write_record() {
-  Json json = {{"format", 1}, {"run", fmt::format("{:016x}", run_)}, {"finished", finished_}};
+  Json json = {{"format", 1}, {"run", to_hex(run_)}, {"finished", finished_}};
   if (best_) json["best"] = to_json(*best_);
   write_file(folder_ / kRecordFile,
              {json.dump(2, ' ', false, Json::error_handler_t::replace), "\n"});

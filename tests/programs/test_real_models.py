@@ -5,6 +5,7 @@ import os
 from harness import ROOT, ProgramTest
 
 UNCASED = ("--model", "sentence-transformers/all-MiniLM-L6-v2")
+CASED = ("--model", "distilbert/distilbert-base-cased-distilled-squad")
 GARDENING = "Water the tomatoes early, and keep the soil around their roots loose and damp. " * 140
 TYRES = (
     "Check the pressure of your tyres monthly. A worn tread lengthens braking on wet roads. " * 35
@@ -52,13 +53,52 @@ class RealModels(ProgramTest):
             "Okafor", self.ask(TYRES + "The dentist is Dr Okafor.", "Who is the dentist?")["answer"]
         )
 
+    def test_it_holds_a_conversation(self):
+        questions = [
+            "How much is a rye loaf?",
+            "Is it open on Sundays?",
+            "And on Saturdays?",
+            "Who is the dentist?",
+        ]
+        price, sunday, saturday, dentist = self.records(
+            "chat", "--passage", ROOT / "examples/bakery.txt", stdin="\n".join(questions)
+        )
+        self.assertIn("£3.40", price["answer"])
+        self.assertEqual(sunday["affirmation"], "no")
+        self.assertIn("8:30", saturday["answer"])
+        self.assertEqual((dentist["answer"], dentist["continuation"]), (None, "dont_follow_up"))
+
+    def test_a_knowledge_base_follows_and_leaves_topics(self):
+        self.records("index", ROOT / "examples/docs", "--out", "kb.akw")
+        self.records("faq", "train", ROOT / "examples/faq.csv", "--out", "faq.akw", *UNCASED)
+        expected = {
+            "How much is a sourdough loaf?": ("£4.20", "bread.md"),
+            "How much is the rye loaf?": ("£3.40", "bread.md"),
+            "And how long does it keep?": ("two weeks", "bread.md"),
+            "What does the beginners' class cost?": ("£45", "classes.html"),
+            "any jobs going": ("apprentice", "faq.akw"),
+            "When is the oven repaired?": ("14 March", "staff-meeting.txt"),
+        }
+        *replies, last = self.records(
+            "chat",
+            "--index",
+            "kb.akw",
+            "--faq",
+            "faq.akw",
+            stdin="\n".join([*expected, "Who won the world cup?"]),
+        )
+        for reply, (words, source) in zip(replies, expected.values(), strict=True):
+            self.assertIn(words, reply["answer"] or "")
+            self.assertTrue(reply["source"].endswith(source))
+        self.assertIsNone(last["answer"])
+
     def test_ids_are_those_of_hugging_face_tokenizers(self):
         for text, options, ids in (
-            ("Łódź Ōtsu Šibenik", (), [19230, 311, 9552, 322, 13374, 7923]),
+            ("Łódź Ōtsu Šibenik", CASED, [19230, 311, 9552, 322, 13374, 7923]),
             ("Łódź Ōtsu Šibenik", UNCASED, [17814, 27178, 6342, 9033, 10609, 5480]),
             (
                 "\u0141o\u0301dz\u0301 O\u0304tsu S\u030cibenik",
-                (),
+                CASED,
                 [305, 1186, 28310, 1181, 1584, 28310, 100, 100],
             ),
             (
@@ -66,11 +106,12 @@ class RealModels(ProgramTest):
                 UNCASED,
                 [17814, 27178, 6342, 9033, 10609, 5480],
             ),
-            ("card卡片 환불", (), [3621, 100, 100, 100]),
+            ("card卡片 환불", CASED, [3621, 100, 100, 100]),
             ("card卡片 환불", UNCASED, [4003, 100, 100, 1469, 30012, 30021, 29996, 30014, 30022]),
-            ("a\u200bb\x07 \U0001f9fe \U00020bb7", (), [170, 1830, 100, 100]),
+            ("a\u200bb\x07 \U0001f9fe \U00020bb7", CASED, [170, 1830, 100, 100]),
             ("a\u200bb\x07 \U0001f9fe \U00020bb7", UNCASED, [11113, 100, 100]),
-            ("Bär bar BAR", (), [139, 17479, 1197, 2927, 12465, 2069]),
+            ("Bär bar BAR", CASED, [139, 17479, 1197, 2927, 12465, 2069]),
+            ("Bär bar BAR", (), [387, 1561, 338, 2003, 26676]),
             ("Bär bar BAR", UNCASED, [3347, 3347, 3347]),
         ):
             self.assertEqual(self.records("tokenize", text, *options)[0]["ids"], ids)

@@ -6,6 +6,29 @@
 
 namespace askwell::test {
 
+namespace {
+
+void clear_weights(TinyModel& model) {
+  for (auto& [name, tensor] : model.tensors)
+    std::ranges::fill(tensor.values, name.ends_with("LayerNorm.weight") ? 1.0F : 0.0F);
+}
+
+}  // namespace
+
+TinyModel topic_model() {
+  constexpr std::size_t kWidth = 8;
+  TinyModel model({.hidden = kWidth, .heads = 1, .intermediate = 8, .layers = 1},
+                  {"trains", "teeth", "soil"});
+  clear_weights(model);
+  std::vector<float>& words = model.tensors["embeddings.word_embeddings.weight"].values;
+  for (std::size_t topic = 0; topic < 3; ++topic) {
+    float* row = &words[words.size() - (topic + 1) * kWidth];
+    row[2 * topic] = 1;
+    row[2 * topic + 1] = -1;
+  }
+  return model;
+}
+
 TinyModel keyword_model() {
   struct Logits {
     float start;
@@ -30,10 +53,7 @@ TinyModel keyword_model() {
   constexpr std::size_t kWidth = 8;
   constexpr float kScale = 10;
   TinyModel model({.hidden = kWidth, .heads = 1, .intermediate = 8, .layers = 1}, added);
-  for (auto& [name, tensor] : model.tensors) {
-    std::fill(tensor.values.begin(), tensor.values.end(),
-              name.ends_with("LayerNorm.weight") ? 1.0F : 0.0F);
-  }
+  clear_weights(model);
   float* row = model.tensors["embeddings.word_embeddings.weight"].values.data();
   for (const std::string& token : model.vocabulary) {
     const Logits logits = known.contains(token) ? known[token] : Logits{-9, -9};

@@ -65,4 +65,8 @@ TinyModel keyword_model();
 /// no answer again. "okafor" means yes and "cafe" no, and only an answer invites a follow-up.
 TinyModel talking_model();
 
+/// An encoder that puts "trains", "teeth" and "soil" at right angles, and gives other words no
+/// weight.
+TinyModel topic_model();
+
 }  // namespace askwell::test

@@ -10,6 +10,7 @@ int main(int argc, char** argv) {
     const std::filesystem::path folder = argv[1];
     askwell::test::keyword_model().write(folder / "keywords");
     askwell::test::talking_model().write(folder / "talking");
+    askwell::test::topic_model().write(folder / "topics");
     askwell::test::toy_model().write(folder / "toy");
     askwell::write_file(folder / "toy.json", {askwell::test::toy_dialogues(60, 1)});
     askwell::test::TinyModel encoder;

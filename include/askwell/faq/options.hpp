@@ -2,13 +2,10 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <functional>
-#include <memory>
 #include <optional>
-#include <string>
-#include <utility>
 
 #include "askwell/model/encoder.hpp"
+#include "askwell/model/encoder_source.hpp"
 #include "askwell/support/limits.hpp"
 #include "askwell/support/progress.hpp"
 
@@ -59,19 +56,6 @@ struct FaqRecipe {
   std::uint64_t seed = 0;
   std::optional<float> threshold{};  ///< Default: chosen from the data.
 };
-
-/// Supplies an encoder, given the name that a FAQ model was saved with or that is the default.
-using EncoderSource = std::function<std::shared_ptr<const Model>(const std::string& name)>;
-
-/// The default source: a folder, or a name in the Hub's cache, as int8.
-inline std::shared_ptr<const Model> load_encoder(const std::string& name) {
-  return Model::load(name);
-}
-
-/// A source that gives this encoder, whatever name is asked for.
-inline EncoderSource use_encoder(std::shared_ptr<const Model> encoder) {
-  return [encoder = std::move(encoder)](const std::string&) { return encoder; };
-}
 
 /// What training may use. None of it but the encoder changes the result.
 struct FaqResources {

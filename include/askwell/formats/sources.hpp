@@ -35,4 +35,11 @@ using DocumentSink = std::function<void(Document&&)>;
 std::vector<SkippedFile> read_sources(std::span<const std::filesystem::path> paths,
                                       const DocumentSink& sink, const SourceOptions& options = {});
 
+class IndexBuilder;
+
+/// Adds them to an index, in the place of all that it had from those paths.
+std::vector<SkippedFile> add_sources(IndexBuilder& builder,
+                                     std::span<const std::filesystem::path> paths,
+                                     const SourceOptions& options = {});
+
 }  // namespace askwell

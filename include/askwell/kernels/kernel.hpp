@@ -130,6 +130,9 @@ struct FloatOps {
   void (*add_and_normalize)(float* row, const float* addend, const LayerNorm& norm);
   /// Any width.
   float (*dot)(const float* a, const float* b, std::size_t width);
+  /// The dot product of `vector` with each of `count` int8 rows.
+  void (*dot_rows)(const float* vector, const std::int8_t* rows, std::size_t width,
+                   std::size_t count, float* out);
   /// out = H(row * gain + offset), with H the unnormalised Hadamard transform of each strip.
   void (*rotate)(const float* row, const float* gain, const float* offset, std::size_t width,
                  float* out);

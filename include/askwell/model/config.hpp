@@ -91,6 +91,8 @@ struct ReaderConfig {
   std::optional<DenseLayer> affirmation;
   std::optional<DenseLayer> continuation;
   ScoreCalibration calibration;
+  /// Whether its logits are probabilities good enough to choose a span by expected F1.
+  bool consensus = false;
   std::size_t max_answer_tokens = 0;  ///< 0 if the model does not say.
 };
 

@@ -9,8 +9,8 @@
 /// Names of Hugging Face models and their place in the Hub's cache. Nothing here downloads.
 namespace askwell {
 
-inline constexpr std::string_view kDefaultReader =
-    "distilbert/distilbert-base-cased-distilled-squad";
+/// An adapter that is built into the library. Its base model comes from the Hub.
+inline constexpr std::string_view kDefaultReader = "askwell:reader";
 inline constexpr std::string_view kDefaultReaderBase = "deepset/tinyroberta-squad2";
 inline constexpr std::string_view kDistilledReader =
     "distilbert/distilbert-base-cased-distilled-squad";

@@ -29,6 +29,13 @@ class ActChances {
     return static_cast<Act>(std::ranges::max_element(mixed) - mixed.begin());
   }
 
+  /// A wrong "yes" or "no" misleads more than a missing one, so it must be likelier than this.
+  [[nodiscard]] Affirmation sure_affirmation(float chance) const {
+    constexpr float kSure = 0.65F;
+    const auto act = likeliest<Affirmation>(1);
+    return chance * answered_[static_cast<std::size_t>(act)] >= kSure ? act : Affirmation::neither;
+  }
+
  private:
   using Chances = std::array<float, kActClasses>;
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -15,6 +16,10 @@ struct Turn {
   std::string question;
   std::string answer{};   ///< Empty if there was none.
   std::size_t start = 0;  ///< The byte of the passage that `answer` starts at.
+  /// What an assistant was talking about: a source, and the key of a passage of it.
+  std::string source{};
+  std::uint64_t passage = 0;
+  std::size_t depth = 0;  ///< How many turns just before this one were on its topic.
 
   bool operator==(const Turn&) const = default;
 };

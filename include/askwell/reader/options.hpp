@@ -25,6 +25,9 @@ struct ReaderOptions {
   float threshold = 0.5F;
   std::optional<NoAnswer> no_answer{};  ///< Default: what the model's files say.
   PassageFormat format = PassageFormat::automatic;
+  /// A long passage is first read only where it shares the question's words, and all of it only if
+  /// that finds no answer. This reads all of it at once.
+  bool all_windows = false;
 };
 
 /// Fills in the defaults and refuses what cannot work. Each input has `reserved` special tokens.

@@ -28,6 +28,7 @@ class TokenizedPassage {
   TokenizedPassage(std::string_view text, std::vector<Token> tokens,
                    std::span<const Utterance> utterances = {})
       : text_(text), tokens_(std::move(tokens)) {
+    join_numbers();
     if (!utterances.empty()) divide(utterances);
   }
 
@@ -65,6 +66,19 @@ class TokenizedPassage {
   }
 
  private:
+  /// "£3" is a wrong quotation of "£3.40", so such a number counts as one word.
+  void join_numbers() {
+    const auto is_digit = [&](std::size_t at) {
+      return at < text_.size() && text_[at] >= '0' && text_[at] <= '9';
+    };
+    for (std::size_t i = 1; i + 1 < tokens_.size(); ++i) {
+      const std::size_t at = tokens_[i].begin;
+      const bool mark = text_[at] == '.' || text_[at] == ',' || text_[at] == ':';
+      if (mark && is_digit(at - 1) && is_digit(at + 1) && tokens_[i + 1].begin == at + 1)
+        tokens_[i].continues_word = tokens_[i + 1].continues_word = true;
+    }
+  }
+
   void divide(std::span<const Utterance> utterances) {
     parts_.assign(tokens_.size(), kNoPart);
     std::size_t covered = 0;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <memory>
+#include <numeric>
 #include <optional>
 #include <span>
 #include <string>
@@ -14,6 +15,7 @@
 #include "askwell/reader/conversation.hpp"
 #include "askwell/reader/inputs.hpp"
 #include "askwell/reader/spans.hpp"
+#include "askwell/reader/window_choice.hpp"
 
 namespace askwell {
 
@@ -52,30 +54,17 @@ class Reader {
   /// tokens.
   [[nodiscard]] std::vector<Answer> ask(std::span<const Query> queries,
                                         const Cancellation* cancellation = nullptr) {
-    Job job{std::vector<Answer>(queries.size()), BestSpans(options().top), cancellation};
+    Job job{queries, std::vector<Answer>(queries.size()),
+            BestSpans(std::max(options().top, trained().consensus ? kConsensusSpans : 1)),
+            cancellation};
     batch_.clear();
-    std::shared_ptr<const TokenizedPassage> passage;
-    for (std::size_t index = 0; index < queries.size(); ++index) {
-      const Query& query = queries[index];
-      const auto place = [&](std::string_view what) {
-        return queries.size() == 1 ? std::string(what) : fmt::format("{} {}", what, index + 1);
-      };
-      if (index == 0 || query.passage != queries[index - 1].passage ||
-          !std::ranges::equal(query.utterances, queries[index - 1].utterances)) {
-        passage = std::make_shared<const TokenizedPassage>(
-            with_place([&] { return place("passage"); },
-                       [&] { return writer_.passage(query.passage, query.utterances); }));
-      }
-      const Prompt prompt =
-          with_place([&] { return place("question"); },
-                     [&] { return writer_.prompt(query.question, query.history, *passage); });
-      job.answers[index].question_shortened = prompt.shortened;
-      const Windows windows = writer_.windows(prompt, *passage);
-      for (std::size_t i = 0; i < windows.size(); ++i) {
-        if (batch_.rows().size() + writer_.length(prompt, windows[i]) > encoder_.preferred_rows())
-          read_batch(job);
-        job.inputs.push_back({index, passage, writer_.write(prompt, *passage, windows[i], batch_)});
-      }
+    for (std::size_t index = 0; index < queries.size(); ++index)
+      add_query(job, index, options().all_windows);
+    read_batch(job);
+    for (const std::size_t index : std::exchange(job.read_in_part, {})) {
+      // A low threshold takes any answer, but a weak one is still a reason to look further.
+      if (job.answers[index].best().score < std::max(options().threshold, 0.5F))
+        add_query(job, index, true);
     }
     read_batch(job);
     return std::move(job.answers);
@@ -88,19 +77,28 @@ class Reader {
   [[nodiscard]] Encoder& encoder() { return encoder_; }
 
  private:
+  static constexpr std::size_t kPromisingWindows = 4;
+
   /// A sequence of the batch.
   struct Input {
     std::size_t query;
     std::shared_ptr<const TokenizedPassage> passage;
     InputRows rows;
+    bool last;  ///< Of its query.
   };
 
   /// Windows are read in order, so only one question's spans are open at a time.
   struct Job {
+    std::span<const Query> queries;
     std::vector<Answer> answers;
     BestSpans best;
     const Cancellation* cancellation;
     std::vector<Input> inputs{};
+    std::vector<std::size_t> read_in_part{};
+    /// Of the query `passage_of`. The chooser is made only for a long passage.
+    std::size_t passage_of = 0;
+    std::shared_ptr<const TokenizedPassage> passage{};
+    std::optional<WindowChooser> chooser{};
     /// From the window that holds the best span so far.
     std::optional<ActChances> affirmation{};
     std::optional<ActChances> continuation{};
@@ -116,6 +114,41 @@ class Reader {
 
   [[nodiscard]] const ReaderConfig& trained() const { return encoder_.model().config().reader; }
 
+  void add_query(Job& job, std::size_t index, bool all_windows) {
+    const Query& query = job.queries[index];
+    const auto place = [&](std::string_view what) {
+      return job.queries.size() == 1 ? std::string(what) : fmt::format("{} {}", what, index + 1);
+    };
+    const Query& earlier = job.queries[std::exchange(job.passage_of, index)];
+    if (!job.passage || query.passage != earlier.passage ||
+        !std::ranges::equal(query.utterances, earlier.utterances)) {
+      job.chooser.reset();
+      job.passage = std::make_shared<const TokenizedPassage>(
+          with_place([&] { return place("passage"); },
+                     [&] { return writer_.passage(query.passage, query.utterances); }));
+    }
+    const TokenizedPassage& passage = *job.passage;
+    const Prompt prompt =
+        with_place([&] { return place("question"); },
+                   [&] { return writer_.prompt(query.question, query.history, passage); });
+    job.answers[index] = {.candidates = {}, .question_shortened = prompt.shortened};
+    const Windows windows = writer_.windows(prompt, passage);
+    std::vector<std::size_t> chosen(windows.size());
+    std::iota(chosen.begin(), chosen.end(), 0);
+    if (!all_windows && windows.size() > 2 * kPromisingWindows) {
+      if (!job.chooser) job.chooser.emplace(terms_, passage);
+      chosen =
+          job.chooser->choose(query.question, query.history, prompt, windows, kPromisingWindows);
+      job.read_in_part.push_back(index);
+    }
+    for (const std::size_t i : chosen) {
+      if (batch_.rows().size() + writer_.length(prompt, windows[i]) > encoder_.preferred_rows())
+        read_batch(job);
+      job.inputs.push_back({index, job.passage, writer_.write(prompt, passage, windows[i], batch_),
+                            i == chosen.back()});
+    }
+  }
+
   void read_batch(Job& job) {
     if (job.inputs.empty()) return;
     encoder_.run(batch_, job.cancellation);
@@ -128,7 +161,7 @@ class Reader {
       decoder_.decode(*input.passage, window, logits_, no_answer_logit(input.rows),
                       options().max_answer_tokens, job.best);
       if (job.best.leader() != before) read_acts(job, input.rows, *job.best.leader());
-      if (window.end == input.passage->tokens().size()) finish(job, input);
+      if (input.last) finish(job, input);
     }
     job.inputs.clear();
     batch_.clear();
@@ -166,7 +199,10 @@ class Reader {
   void finish(Job& job, const Input& input) const {
     Answer& answer = job.answers[input.query];
     const TokenizedPassage& passage = *input.passage;
-    for (const TokenSpan& span : job.best.take()) {
+    std::vector<TokenSpan> spans = job.best.take();
+    if (trained().consensus) favour_consensus(spans);
+    spans.resize(std::min(spans.size(), options().top));
+    for (const TokenSpan& span : spans) {
       const auto [start, end] = passage.bytes_of({span.begin, span.end});
       answer.candidates.push_back({std::string(passage.text().substr(start, end - start)), start,
                                    end, trained().calibration.score(span.margin),
@@ -174,15 +210,13 @@ class Reader {
     }
     answer.found = answer.best().score >= options().threshold;
     const float chance = answer.found ? answer.best().score : 0;
-    if (job.affirmation) {
-      answer.affirmation =
-          answer.found ? job.affirmation->likeliest<Affirmation>(chance) : Affirmation::neither;
-    }
+    if (job.affirmation) answer.affirmation = job.affirmation->sure_affirmation(chance);
     if (job.continuation) answer.continuation = job.continuation->likeliest<Continuation>(chance);
   }
 
   Encoder encoder_;
   InputWriter writer_;
+  TermFinder terms_;
   Batch batch_;
   std::vector<SpanLogits> logits_;
   SpanDecoder decoder_;

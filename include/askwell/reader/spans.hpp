@@ -1,6 +1,8 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
+#include <cmath>
 #include <cstddef>
 #include <optional>
 #include <span>
@@ -61,6 +63,32 @@ class BestSpans {
   std::vector<TokenSpan> heap_;
   std::optional<TokenSpan> leader_;
 };
+
+/// How many of the best spans `favour_consensus` weighs.
+inline constexpr std::size_t kConsensusSpans = 32;
+
+/// The ends of a long answer are uncertain, so the likeliest span may be a poor bet. This gives
+/// each of `spans`, which come best first, the odds of all, weighted by their overlap with it: in
+/// effect, its expected F1. Then it sorts them again.
+inline void favour_consensus(std::vector<TokenSpan>& spans) {
+  const std::size_t count = std::min(spans.size(), kConsensusSpans);
+  std::array<float, kConsensusSpans> odds{};
+  const float best = spans.front().margin;
+  for (std::size_t i = 0; i < count; ++i)
+    odds[i] = std::max(std::exp(spans[i].margin - best), 1e-30F);
+  for (std::size_t i = 0; i < count; ++i) {
+    TokenSpan& span = spans[i];
+    float sum = 0;
+    for (std::size_t k = 0; k < count; ++k) {
+      const std::size_t begin = std::max(span.begin, spans[k].begin);
+      const std::size_t shared = std::max(std::min(span.end, spans[k].end), begin) - begin;
+      sum += odds[k] * 2 * static_cast<float>(shared) /
+             static_cast<float>(span.end - span.begin + spans[k].end - spans[k].begin);
+    }
+    span.margin = best + std::log(sum);
+  }
+  std::ranges::stable_sort(spans, std::greater(), &TokenSpan::margin);
+}
 
 /// Turns a window's logits into spans of whole words. No span is offered by two windows.
 class SpanDecoder {

@@ -32,6 +32,13 @@ class Windows {
             index + 1 == size() ? tokens_ : handover(index)};
   }
 
+  /// The window that judges a token, or the last if it lies past them all.
+  [[nodiscard]] std::size_t judge_of(std::size_t token) const {
+    std::size_t index = std::min(token / step_, size() - 1);
+    while (index > 0 && handover(index - 1) > token) --index;
+    return index;
+  }
+
  private:
   [[nodiscard]] std::size_t end(std::size_t index) const {
     return std::min(index * step_ + capacity_, tokens_);

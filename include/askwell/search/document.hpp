@@ -1,9 +1,12 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <string>
 #include <utility>
 #include <vector>
+
+#include "askwell/text/utf8.hpp"
 
 namespace askwell {
 
@@ -39,6 +42,17 @@ struct Document {
   std::string background{};  ///< It helps to find the document, and is never quoted.
   Metadata metadata{};  ///< For filters and for credit, such as "link", "author" and "licence".
 };
+
+/// Where the "#" before a record's name is in `source`, or npos. That of "C#/a.md" is none.
+inline std::size_t record_mark(std::string_view source) {
+  const std::string lower = ascii_lower(source);
+  std::size_t mark = std::string::npos;
+  for (const std::string_view ending : {".json#", ".jsonl#", ".ndjson#", ".xml#", ".gz#"}) {
+    if (const std::size_t at = lower.find(ending); at != std::string::npos)
+      mark = std::min(mark, at + ending.size() - 1);
+  }
+  return mark;
+}
 
 /// A host's string as a document.
 inline Document text_document(std::string source, std::string text, std::string title = {}) {

@@ -3,9 +3,21 @@
 #include <cstddef>
 #include <string_view>
 
+#include "askwell/support/limits.hpp"
 #include "askwell/text/utf8.hpp"
 
 namespace askwell {
+
+/// `name` is what an error calls it.
+inline void check_question(std::string_view question, const Limits& limits,
+                           std::string_view name = "question") {
+  with_place([&] { return name; },
+             [&] {
+               check_size("it", question.size(), limits.max_question_bytes, "max_question_bytes");
+               check_utf8(question);
+               if (trim(question).empty()) fail(ErrorCode::invalid_argument, "it is empty");
+             });
+}
 
 inline bool has_question_mark(std::string_view text) {
   const auto has = [&](std::string_view mark) { return text.find(mark) != std::string_view::npos; };

@@ -2,22 +2,13 @@
 
 #include <algorithm>
 
+#include "formats/file_names.hpp"
 #include "formats/plain_text.hpp"
 #include "formats/zip_archive.hpp"
 
 namespace askwell::faq_import {
-namespace {
 
 namespace fs = std::filesystem;
-
-/// Also the clutter of macOS archives and the lock files of open Office documents.
-bool is_hidden(const fs::path& part) {
-  const std::string name = part.string();
-  return (name.starts_with('.') && name != "." && name != "..") || name.starts_with("~$") ||
-         name == "__MACOSX";
-}
-
-}  // namespace
 
 FileSet::FileSet(const ReadOptions& options, const fs::path& archive, std::string_view bytes)
     : options_(options), unpacked_(std::in_place) {
@@ -29,23 +20,9 @@ FileSet::FileSet(const ReadOptions& options, const fs::path& archive, std::strin
 }
 
 std::vector<fs::path> FileSet::list(const fs::path& folder) const {
+  if (!unpacked_) return list_files(folder);
   std::vector<fs::path> paths;
-  if (unpacked_) {
-    for (const auto& file : *unpacked_) paths.push_back(file.first);
-    return paths;
-  }
-  std::error_code error;
-  for (fs::recursive_directory_iterator each(folder, error), end; !error && each != end;
-       each.increment(error)) {
-    std::error_code unknown_type;
-    if (is_hidden(each->path().filename())) {
-      each.disable_recursion_pending();
-    } else if (each->is_symlink(unknown_type) || !each->is_directory(unknown_type)) {
-      paths.push_back(each->path());
-    }
-  }
-  if (error) fail(ErrorCode::io, "cannot list {}: {}", folder.string(), error.message());
-  std::sort(paths.begin(), paths.end());
+  for (const auto& file : *unpacked_) paths.push_back(file.first);
   return paths;
 }
 

@@ -1,6 +1,7 @@
 #include "formats/faq/format.hpp"
 
 #include "askwell/text/lines.hpp"
+#include "formats/file_names.hpp"
 #include "formats/plain_text.hpp"
 
 namespace askwell::faq_import {
@@ -22,9 +23,7 @@ bool starts_like_html(std::string_view text) {
 }  // namespace
 
 Format format_of_name(const std::filesystem::path& path) {
-  std::filesystem::path name = ascii_lower(path.filename().string());
-  if (name.extension() == ".gz") name = name.stem();
-  const std::string extension = name.extension().string();
+  const std::string extension = extension_of(path);
   if (is_one_of(extension, {".csv", ".tsv", ".tab", ".psv"})) return Format::table;
   if (is_one_of(extension, {".json", ".jsonl", ".ndjson"})) return Format::json;
   if (is_one_of(extension, {".yml", ".yaml"})) return Format::yaml;

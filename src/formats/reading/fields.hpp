@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "askwell/eval/predictions.hpp"
 #include "askwell/reader/acts.hpp"
 #include "askwell/text/utf8.hpp"
 #include "support/json.hpp"
@@ -23,6 +24,14 @@ void for_each_item(const Json& object, std::string_view key, const Visit& visit)
   for (std::size_t i = 0; i < items.size(); ++i) {
     with_place([&] { return fmt::format("{}[{}]", key, i); }, [&] { visit(items[i]); });
   }
+}
+
+/// QuAC's passages end in a marker, so that "no answer" can be a span.
+inline std::string_view without_marker(std::string_view context) {
+  const std::size_t end = context.find_last_not_of(" \t\r\n") + 1;
+  if (!context.substr(0, end).ends_with(kCannotAnswer)) return context;
+  context = context.substr(0, end - kCannotAnswer.size());
+  return context.substr(0, context.size() - (context.ends_with(' ') ? 1 : 0));
 }
 
 /// An id is a string or a number.

@@ -3,7 +3,6 @@
 #include <unordered_set>
 #include <utility>
 
-#include "askwell/eval/predictions.hpp"
 #include "formats/reading/fields.hpp"
 #include "formats/reading/places.hpp"
 #include "formats/reading/scenes.hpp"
@@ -12,19 +11,12 @@ namespace askwell {
 namespace {
 
 using reading::for_each_item;
+using reading::without_marker;
 
 template <class Visit>
 void for_each_paragraph(const Json& file, const Visit& visit) {
   for_each_item(file, "data",
                 [&](const Json& article) { for_each_item(article, "paragraphs", visit); });
-}
-
-/// QuAC's passages end in a marker, so that "no answer" can be a span.
-std::string_view without_marker(std::string_view context) {
-  const std::size_t end = context.find_last_not_of(" \t\r\n") + 1;
-  if (!context.substr(0, end).ends_with(kCannotAnswer)) return context;
-  context = context.substr(0, end - kCannotAnswer.size());
-  return context.substr(0, context.size() - (context.ends_with(' ') ? 1 : 0));
 }
 
 ReadingFormat recognise(const Json& file) {

@@ -75,8 +75,8 @@ void append_scenes(const Json& json, Passage& passage) {
   }
 }
 
-/// Whether `text` opens as JSON does, and has the keys of a scene. A transcript can open with a
-/// bracket too, but not with a brace after it.
+}  // namespace
+
 bool looks_like_scenes(std::string_view text) {
   if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
   text = trim(text);
@@ -85,8 +85,6 @@ bool looks_like_scenes(std::string_view text) {
   return text.starts_with('{') &&
          (has("\"utterances:\"") || (has("\"utterances\"") && has("\"utterance\"")));
 }
-
-}  // namespace
 
 bool is_scene(const Json& json) { return find_member(json, utterances_key(json)) != nullptr; }
 
@@ -131,7 +129,12 @@ void read_scene_answers(const Json& json, const Json& scene, const Passage& pass
 namespace askwell {
 
 Passage parse_conversation_passage(std::string text, const Limits& limits) {
-  if (!reading::looks_like_scenes(text) || !Json::accept(text)) return {std::move(text)};
+  if (!reading::looks_like_scenes(text)) return {std::move(text)};
+  const std::string_view whole = trim(text);
+  const std::size_t first_end = whole.find('\n');
+  // A chat log in JSON Lines is not one scene.
+  if (first_end != std::string_view::npos && Json::accept(whole.substr(0, first_end)))
+    return {std::move(text)};
   Passage passage;
   reading::append_scenes(parse_json(text, limits), passage);
   if (passage.utterances.empty()) return {std::move(text)};

@@ -7,6 +7,10 @@
 /// FriendsQA's scenes and their answers.
 namespace askwell::reading {
 
+/// Whether `text` opens as JSON does, and has the keys of a scene. A transcript can open with a
+/// bracket too, but not with a brace after it.
+bool looks_like_scenes(std::string_view text);
+
 bool is_scene(const Json& json);
 
 /// Adds a line to `passage` for each utterance of the scene.

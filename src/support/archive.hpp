@@ -8,9 +8,8 @@
 #include <vector>
 
 #include "askwell/support/error.hpp"
-#include "faq/matrix.hpp"
 
-namespace askwell::faq {
+namespace askwell {
 
 /// Writes values to bytes or reads them back, so that one `transfer` function states a layout for
 /// both directions. Numbers are little-endian, and a list is its 64-bit length and then its items.
@@ -37,7 +36,7 @@ class Archive {
 
   /// What was read must be safe to use, even if it was written to match its checksum.
   static void require(bool holds, std::string_view what) {
-    if (!holds) fail(ErrorCode::bad_file, "the FAQ model is inconsistent: {}", what);
+    if (!holds) fail(ErrorCode::bad_file, "the file is inconsistent: {}", what);
   }
 
  private:
@@ -63,6 +62,8 @@ class Archive {
     if constexpr (std::is_arithmetic_v<T> || std::is_enum_v<T>) {
       static_assert(sizeof value >= 4, "a bool has bit patterns that are not valid");
       bytes(&value, sizeof value);
+    } else if constexpr (requires { value.rows(), value.cols(), value.data(); }) {
+      matrix(value);
     } else {
       transfer(*this, value);
     }
@@ -85,18 +86,19 @@ class Archive {
     }
   }
 
-  void one(Matrix& matrix) {
+  template <class Matrix>
+  void matrix(Matrix& value) {
     constexpr std::uint64_t kMaxExtent = 1 << 30;
-    std::uint64_t rows = matrix.rows();
-    std::uint64_t columns = matrix.cols();
+    std::uint64_t rows = value.rows();
+    std::uint64_t columns = value.cols();
     (*this)(rows, columns);
     if (reading_) {
       require(rows < kMaxExtent && columns < kMaxExtent &&
                   rows * columns * sizeof(float) <= unread_.size(),
               "a matrix is larger than the file");
-      matrix.resize(static_cast<Index>(rows), static_cast<Index>(columns));
+      value.resize(static_cast<std::ptrdiff_t>(rows), static_cast<std::ptrdiff_t>(columns));
     }
-    bytes(matrix.data(), rows * columns * sizeof(float));
+    bytes(value.data(), rows * columns * sizeof(float));
   }
 
   bool reading_ = false;
@@ -104,4 +106,4 @@ class Archive {
   std::string written_;
 };
 
-}  // namespace askwell::faq
+}  // namespace askwell

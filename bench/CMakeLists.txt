@@ -1,0 +1,2 @@
+add_executable(index_scale index_scale.cpp)
+target_link_libraries(index_scale PRIVATE askwell_core askwell_private)

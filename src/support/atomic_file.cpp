@@ -1,0 +1,89 @@
+#include "support/atomic_file.hpp"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <random>
+
+#include "askwell/support/error.hpp"
+
+namespace askwell {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// A link stays a link, and the file that it leads to is replaced.
+fs::path resolved(const fs::path& path) {
+  std::error_code absent;
+  const fs::path target = fs::canonical(path, absent);
+  return absent ? fs::absolute(path, absent) : target;
+}
+
+bool is_open_as(const fs::path& path, int descriptor) {
+  struct stat named {};
+  struct stat open {};
+  return ::stat(path.c_str(), &named) == 0 && ::fstat(descriptor, &open) == 0 &&
+         named.st_dev == open.st_dev && named.st_ino == open.st_ino;
+}
+
+}  // namespace
+
+template <class Action>
+void AtomicFile::saving(const Action& action) const {
+  with_place([&] { return fmt::format("{}: cannot save", path_.string()); }, action);
+}
+
+AtomicFile::AtomicFile(const fs::path& path) : path_(path), target_(resolved(path)) {
+  for (const int stream : {STDOUT_FILENO, STDERR_FILENO}) {
+    // /dev/stdout may lead to a redirected log, which renaming would replace.
+    if (!file_ && is_open_as(path, stream)) file_.emplace(stream, path);
+  }
+  std::error_code absent;
+  const fs::file_status existing = fs::status(path, absent);
+  if (!file_ && fs::exists(existing) && !fs::is_regular_file(existing))
+    file_.emplace(path, O_WRONLY);
+  if (file_) return;
+  temporary_ = fmt::format("{}.{:08x}.tmp", target_.string(), std::random_device()());
+  saving([&] { file_.emplace(temporary_, O_WRONLY | O_CREAT | O_EXCL); });
+  ::flock(file_.value().number(), LOCK_EX);  // Tells `remove_abandoned` that this is alive.
+  if (fs::exists(existing)) fs::permissions(temporary_, existing.permissions(), absent);
+}
+
+AtomicFile::~AtomicFile() {
+  if (!temporary_.empty()) ::unlink(temporary_.c_str());
+}
+
+void AtomicFile::write(std::string_view bytes) {
+  saving([&] { file_.value().write(bytes); });
+}
+
+void AtomicFile::commit() {
+  if (temporary_.empty()) return;
+  saving([&] {
+    if (::fsync(file_.value().number()) != 0) fail_on_file("write", temporary_);
+    if (::rename(temporary_.c_str(), target_.c_str()) != 0) fail_on_file("rename", temporary_);
+  });
+  temporary_.clear();
+}
+
+void AtomicFile::remove_abandoned(const fs::path& path) {
+  const fs::path target = resolved(path);
+  std::error_code ignored;
+  for (fs::directory_iterator entry(target.parent_path(), ignored), end; entry != end;
+       entry.increment(ignored)) {
+    const fs::path& file = entry->path();
+    const std::string mark = file.stem().extension().string();
+    if (file.extension() != ".tmp" || file.stem().stem() != target.filename() || mark.size() != 9 ||
+        mark.find_first_not_of(".0123456789abcdef") != std::string::npos) {
+      continue;
+    }
+    const int held = ::open(file.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (held < 0) continue;
+    if (::flock(held, LOCK_EX | LOCK_NB) == 0) fs::remove(file, ignored);
+    ::close(held);
+  }
+}
+
+}  // namespace askwell
