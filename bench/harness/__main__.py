@@ -11,11 +11,14 @@ SUITES = [
     "tokenizer",
     "reading",
     "conversation",
+    "knowledge",
+    "index_scale",
     "process",
     "training",
     "faq_speed",
     "faq_accuracy",
     "faq_tuning",
+    "forum",
     "parity",
 ]
 

@@ -48,7 +48,7 @@ def one_by_one(ask: Callable[[str, str], str], questions: Sequence[str], passage
 
 
 def mean_turn_ms(systems: dict[str, Talker], path: Path) -> dict[str, float]:
-    dialogues = read_dialogues(path)[:40]
+    dialogues = read_dialogues(path)[:20]
     seconds = dict.fromkeys(systems, 0.0)
     for first in range(0, len(dialogues), 10):
         for name, talk in systems.items():
@@ -64,7 +64,7 @@ def mean_turn_ms(systems: dict[str, Talker], path: Path) -> dict[str, float]:
 def chat_turn_ms(path: Path, threads: int) -> float:
     """Through `askwell chat`, with a process for each dialogue and without its first turn."""
     times = []
-    for questions, passage in read_dialogues(path)[:40]:
+    for questions, passage in read_dialogues(path)[:20]:
         with common.session("chat", passage, threads) as ask:
             for turn, question in enumerate(questions):
                 start = time.perf_counter()

@@ -114,3 +114,27 @@ class Faq(Handle):
 
     def ask(self, question: str) -> Handle:
         return Handle("faq_answers", "faq_ask", self, *text(question), None)
+
+
+class AssistantOptions(c.Structure):
+    _fields_ = (
+        ("size", c.c_size_t),
+        ("index", c.c_void_p),
+        ("faq", c.c_void_p),
+        ("passage", Text),
+        ("reader", c.c_void_p),
+        ("reader_options", c.POINTER(SessionOptions)),
+    )
+
+
+class Assistant(Handle):
+    def __init__(self, path: str, threads: int) -> None:
+        index = Handle("index", "index_open", *text(path), None)
+        options = AssistantOptions(c.sizeof(AssistantOptions), index._as_parameter_)
+        options.reader_options = c.pointer(SessionOptions(c.sizeof(SessionOptions), threads))
+        super().__init__("assistant", "assistant_create", c.byref(options))
+
+    def ask(self, question: str) -> Handle:
+        return Handle(
+            "reply", "assistant_ask", self, None, *text(question), None, c.c_size_t(0), None
+        )

@@ -16,7 +16,7 @@ from transformers import AutoModelForQuestionAnswering, AutoTokenizer
 
 from harness import common, native
 
-BATCH, STEPS, RANK = 16, 12, 32
+BATCH, STEPS, RANK = 16, 8, 32
 LAYERS = ["query", "key", "value", "dense"]
 
 
