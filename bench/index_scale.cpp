@@ -2,10 +2,10 @@
 // Passages have generated vectors and words with a Zipf distribution: the work is that of real
 // ones.
 #include <fmt/core.h>
-#include <sys/resource.h>
 
 #include <chrono>
 #include <cmath>
+#include <fstream>
 #include <random>
 
 #include "askwell/model/hub.hpp"
@@ -35,6 +35,17 @@ double milliseconds(const Action& action) {
   action();
   return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start)
       .count();
+}
+
+/// getrusage would count the memory of the process that started this one.
+std::size_t peak_megabytes() {
+  std::ifstream status("/proc/self/status");
+  std::string word;
+  while (status >> word && word != "VmHWM:") {
+  }
+  std::size_t kibibytes = 0;
+  status >> kibibytes;
+  return kibibytes * 1024 / 1'000'000;
 }
 
 std::string write(const std::string& path, std::size_t passages) {
@@ -79,9 +90,7 @@ int main(int argc, char** argv) {
     const std::string figures = std::string_view(argv[1]) == "write"
                                     ? write(argv[2], std::stoul(argv[3]))
                                     : time_search(argv[2], std::stoul(argv[4]));
-    rusage usage{};
-    ::getrusage(RUSAGE_SELF, &usage);
-    fmt::print("{{{}, \"peak_mb\": {}}}\n", figures, usage.ru_maxrss * 1024 / 1'000'000);
+    fmt::print("{{{}, \"peak_mb\": {}}}\n", figures, peak_megabytes());
   } catch (const std::exception& error) {
     std::fputs(error.what(), stderr);
     return 1;
