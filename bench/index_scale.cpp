@@ -49,13 +49,13 @@ std::size_t peak_megabytes() {
 }
 
 std::string write(const std::string& path, std::size_t passages) {
-  const std::shared_ptr<const Model> encoder = Model::load(kDefaultEncoder);
+  const std::shared_ptr<const Model> encoder = Model::load(kDefaultFaqEncoder);
   std::vector<float> vector(encoder->config().encoder.hidden);
   std::mt19937 random(1);
   search::IndexWriter writer(path, {encoder->lasting_name(), encoder->identity(), vector.size()});
   double total = 0;
   for (std::size_t i = 0; i < passages; ++i) {
-    for (float& value : vector) value = (static_cast<float>(random()) * 0x1p-32F - 0.5F) / 5.66F;
+    for (float& value : vector) value = (static_cast<float>(random()) * 0x1p-32F - 0.5F) / 8;
     SourcePassage passage{fmt::format("docs/{}.txt", i / 10), "", {}, "", {words(120, random)}};
     total += milliseconds(
         [&] { writer.add(std::move(passage), search::QuantizedVector(vector).stored()); });

@@ -703,7 +703,7 @@ typedef struct askwell_index_options {
   size_t size;
   size_t threads;
   askwell_text kernel;
-  const askwell_model* encoder; /* Default: that of the index at the path, else all-MiniLM-L6-v2. */
+  const askwell_model* encoder; /* Default: that of the index at the path, else a FAQ's. */
   int32_t keep_others; /* Nonzero: keep that index's documents, unless added again or removed. */
   int32_t no_titles;   /* This and what follows are for files. */
   askwell_text encoding;

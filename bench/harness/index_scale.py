@@ -17,7 +17,9 @@ def measure(step: str, path: Path, passages: int, threads: int) -> Any:
 
 
 def run(settings: common.Settings) -> None:
-    common.askwell("embed", "a")  # Downloads the encoder, and fills the weight cache.
+    common.askwell(
+        "embed", "a", "--model", common.MPNET
+    )  # Downloads the encoder, and fills the weight cache.
     rows = []
     with tempfile.TemporaryDirectory() as scratch:
         path = Path(scratch, "index.akw")

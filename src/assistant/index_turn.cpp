@@ -9,7 +9,7 @@
 namespace askwell::assistant {
 namespace {
 
-// These were fitted for the default models on DoQA's dev set and on held-out SQuAD.
+// These were fitted with all-MiniLM-L6-v2 on DoQA's dev set and on held-out SQuAD.
 /// Questions on another subject score below this, and nearly all others above it.
 constexpr float kRelevant = 0.28F;
 constexpr float kRelated = 0.22F;

@@ -185,7 +185,7 @@ class Parser {
     CLI::Option* paths = indexing.add_option("PATH", given.paths, "Files and folders");
     indexing.add_option("--out", given.file, "The index. Only what changed is embedded again")
         ->required();
-    add_model(indexing, fmt::format("the index's own, or {}", kDefaultEncoder));
+    add_model(indexing, fmt::format("the index's own, or {}", kDefaultFaqEncoder));
     indexing.add_flag("--add", given.add, "Keep what the index has from other paths");
     CLI::Option* removal =
         indexing

@@ -54,7 +54,7 @@ class IndexBuilder::Work {
         stamp_(stamp_of(path)),
         earlier_(open_earlier(path)),
         embedder_(options.encoder(earlier_ ? earlier_->directory().encoder_name
-                                           : std::string(kDefaultEncoder)),
+                                           : std::string(kDefaultFaqEncoder)),
                   {.session = options.session, .normalize = true}),
         identity_(encoder().identity()),
         writer_(path, {encoder().lasting_name(), identity_, embedder_.dimensions()}) {
