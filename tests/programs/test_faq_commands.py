@@ -1,4 +1,4 @@
-from harness import PROGRAM, ProgramTest
+from harness import PROGRAM, ROOT, ProgramTest
 
 ROWS = """question,answer
 I lost my card,Freeze it.
@@ -111,3 +111,8 @@ class FaqCommands(ProgramTest):
         self.fails("faq", "ask", "faq.csv", "a", saying="not a FAQ model")
         self.fails("faq", "train", "faq.csv", saying="--out", status=2)
         self.assertEqual((self.folder / "faq.akw").read_bytes(), before)
+
+    def test_a_tuned_faq_of_format_2_opens(self):
+        saved = ROOT / "tests/data/faq-format-2.akw"
+        answers = self.records("faq", "ask", saved, "--model", "toy", stdin="dog cat\ngreen")
+        self.assertEqual([answer["answer"] for answer in answers], ["Animals.", "Colours."])
