@@ -12,8 +12,9 @@ namespace {
 // These were fitted with all-MiniLM-L6-v2 on DoQA's dev set and on held-out SQuAD.
 /// Questions on another subject score below this, and nearly all others above it.
 constexpr float kRelevant = 0.28F;
+/// The same bar in the middle of a conversation, where questions say less.
 constexpr float kRelated = 0.22F;
-/// Log-odds lost for each unit of search score below that, and behind the best passage.
+/// Log-odds lost for each unit of search score below the bar, and behind the best passage.
 constexpr float kCostOfIrrelevance = 20;
 constexpr float kCostOfRank = 10;
 /// No span's log-odds make up for more than this.
@@ -23,6 +24,12 @@ constexpr float kTopicShare = 0.4F;
 /// Between these odds of leaving, the other choice is tried if the likelier has no answer.
 constexpr float kSurelyStaying = -0.5F;
 constexpr float kSurelyLeaving = 2;
+
+/// What a passage that is read without the history adds to the log-odds of its spans.
+float prior_of(const Hit& hit, float best_score) {
+  return -kCostOfRank * std::max(best_score - hit.score, 0.0F) -
+         kCostOfIrrelevance * std::max(kRelevant - hit.score, 0.0F);
+}
 
 std::span<const Turn> on_topic(std::span<const Turn> history) {
   return history.last(1 + std::min(history.back().depth, history.size() - 1));
@@ -119,11 +126,8 @@ void IndexTurn::read(std::vector<Candidate> candidates) {
 
 void IndexTurn::read_nearest(std::span<const Hit> hits) {
   std::vector<Candidate> candidates;
-  for (const Hit& hit : hits.first(std::min(passages_, hits.size()))) {
-    candidates.push_back(
-        {hit.passage, -kCostOfRank * (hits.front().score - hit.score) -
-                          kCostOfIrrelevance * std::max(kRelevant - hit.score, 0.0F)});
-  }
+  for (const Hit& hit : hits.first(std::min(passages_, hits.size())))
+    candidates.push_back({hit.passage, prior_of(hit, hits.front().score)});
   read(std::move(candidates));
 }
 
@@ -155,17 +159,10 @@ void IndexTurn::read_current_source(const SearchQuery& query, std::span<const Tu
   if (refers_back_ && has_answer()) return;
   std::vector<Candidate> others;
   others.reserve(hits.size());
-  for (Hit& hit : hits) {
-    // These are read without the history, and so must be relevant themselves.
-    others.push_back(
-        {std::move(hit.passage), -kCostOfRank * std::max(best - hit.score, 0.0F) -
-                                     kCostOfIrrelevance * std::max(kRelevant - hit.score, 0.0F)});
-  }
-  if (refers_back_) {
+  for (const Hit& hit : hits) {
     // Under another heading, "it" would be something else.
-    std::erase_if(others, [&](const Candidate& other) {
-      return other.passage.section.heading != passage.section.heading;
-    });
+    if (refers_back_ && hit.passage.section.heading != passage.section.heading) continue;
+    others.push_back({hit.passage, prior_of(hit, best)});
   }
   read(std::move(others));
 }
