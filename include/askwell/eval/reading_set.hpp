@@ -33,6 +33,8 @@ struct LabelledQuestion {
   std::vector<std::size_t> utterances{};
   /// FriendsQA's kind of question, such as "who". Empty in other formats.
   std::string type{};
+  /// The answer as the expert reworded it. Empty if it is the quotation.
+  std::string wording{};
 };
 
 struct ReadingSet {
@@ -41,7 +43,10 @@ struct ReadingSet {
   ReadingFormat format = ReadingFormat::squad;
   /// Empty, or those of each passage.
   std::vector<std::vector<Utterance>> utterances{};
-  std::string name{};  ///< For messages.
+  std::string name{};                 ///< For messages.
+  std::vector<std::string> titles{};  ///< Empty, or that of each passage.
+  /// Empty, or for each passage what the asker knew beforehand.
+  std::vector<std::string> backgrounds{};
 
   /// The true turns before a question.
   [[nodiscard]] std::vector<Turn> history(std::size_t question) const {
