@@ -15,6 +15,7 @@ add_library(askwell_core STATIC
   faq/training.cpp
   faq/validation.cpp
   faq/vector_space.cpp
+  learn/model_pool.cpp
   model/adapter.cpp
   model/checkpoint.cpp
   model/config.cpp
@@ -36,10 +37,12 @@ add_library(askwell_core STATIC
   search/index_writer.cpp
   search/passages.cpp
   support/atomic_file.cpp
+  support/background_job.cpp
   support/cores.cpp
   support/files.cpp
   support/hash.cpp
   support/json.cpp
+  support/locked_folder.cpp
   support/thread_pool.cpp
   support/version.cpp
   text/speaker_line.cpp

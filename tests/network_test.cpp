@@ -7,7 +7,7 @@
 #include "support/helpers.hpp"
 #include "support/tiny_model.hpp"
 #include "train/parameters.hpp"
-#include "train/random.hpp"
+#include "askwell/support/random.hpp"
 
 namespace askwell::train {
 namespace {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "askwell/assistant/assistant.hpp"
+#include "askwell/eval/data_statistics.hpp"
 #include "askwell/eval/encoder_timing.hpp"
 #include "askwell/eval/faq.hpp"
 #include "askwell/eval/reading.hpp"
@@ -8,6 +9,8 @@
 #include "askwell/faq/changes.hpp"
 #include "askwell/faq/faq.hpp"
 #include "askwell/faq/training.hpp"
+#include "askwell/learn/guidance.hpp"
+#include "askwell/learn/model_pool.hpp"
 #include "askwell/model/embedder.hpp"
 #include "askwell/model/hub.hpp"
 #include "askwell/reader/reader.hpp"

@@ -37,7 +37,22 @@ Reply to_reply(const Answer& answer, const FixedPassage& passage, float threshol
   return reply;
 }
 
+Reply read_passage_turn(Reader& reader, std::span<const Turn> history, const FixedPassage& passage,
+                        Turn& turn, const Cancellation* cancellation) {
+  return to_reply(
+      reader.ask({turn.question, passage.text, history, passage.utterances}, cancellation), passage,
+      reader.options().threshold, turn);
+}
+
 }  // namespace
+
+Reply ask_passage(Reader& reader, Conversation& conversation, std::string_view question,
+                  const FixedPassage& passage, const Cancellation* cancellation) {
+  Turn turn{std::string(question)};
+  Reply reply = read_passage_turn(reader, conversation.turns, passage, turn, cancellation);
+  conversation.turns.push_back(std::move(turn));
+  return reply;
+}
 
 Assistant::Assistant(Knowledge knowledge, const AssistantOptions& options)
     : options_(options), passage_(std::move(knowledge.passage)) {
@@ -69,11 +84,7 @@ Reply Assistant::ask(Conversation& conversation, std::string_view question, cons
   Turn turn{std::string(question)};
   Reply reply;
   if (reader_ && (entry == nullptr || follows_on || stored->confidence < kConfidentFaq)) {
-    if (passage_) {
-      reply = to_reply(
-          reader_->ask({question, passage_->text, history, passage_->utterances}, cancellation),
-          *passage_, options_.reader.threshold, turn);
-    }
+    if (passage_) reply = read_passage_turn(*reader_, history, *passage_, turn, cancellation);
     if (searcher_)
       reply = IndexTurn(*searcher_, *reader_, options_.passages, filter, cancellation)
                   .answer(history, turn);

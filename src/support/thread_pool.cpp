@@ -6,7 +6,6 @@
 #include <atomic>
 #include <chrono>
 #include <condition_variable>
-#include <csignal>
 #include <exception>
 #include <mutex>
 #include <system_error>
@@ -15,6 +14,7 @@
 #include <vector>
 
 #include "askwell/support/error.hpp"
+#include "support/signals_blocked.hpp"
 
 namespace askwell {
 namespace {
@@ -59,23 +59,6 @@ class Signal {
   std::atomic<int> sleepers_{0};
   std::mutex mutex_;
   std::condition_variable changed_;
-};
-
-/// Threads started in its scope leave the host's signals to the host's threads.
-class SignalsBlocked {
- public:
-  SignalsBlocked() {
-    sigset_t blocked;
-    ::sigfillset(&blocked);
-    for (const int fault : {SIGSEGV, SIGBUS, SIGFPE, SIGILL}) ::sigdelset(&blocked, fault);
-    ::pthread_sigmask(SIG_BLOCK, &blocked, &previous_);
-  }
-  SignalsBlocked(const SignalsBlocked&) = delete;
-  SignalsBlocked& operator=(const SignalsBlocked&) = delete;
-  ~SignalsBlocked() { ::pthread_sigmask(SIG_SETMASK, &previous_, nullptr); }
-
- private:
-  sigset_t previous_{};
 };
 
 }  // namespace

@@ -1,5 +1,8 @@
 # All of training but its arithmetic. It needs no libtorch to build or to link.
 add_library(askwell_train STATIC
+  ../learn/learner.cpp
+  ../learn/run_plan.cpp
+  ../learn/version_log.cpp
   dev_sets.cpp
   device.cpp
   faq_tuning.cpp

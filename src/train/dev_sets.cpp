@@ -1,10 +1,13 @@
 #include "train/dev_sets.hpp"
 
+#include <fmt/ranges.h>
+
 #include <cmath>
 #include <unordered_map>
 
 #include "askwell/eval/reading.hpp"
-#include "train/random.hpp"
+#include "askwell/support/hash.hpp"
+#include "askwell/support/random.hpp"
 
 namespace askwell::train {
 namespace {
@@ -57,6 +60,22 @@ ScoreCalibration calibrate(std::span<const Outcome> outcomes) {
 }
 
 }  // namespace
+
+std::uint64_t hash_of(std::span<const ReadingSet> sets, std::uint64_t hash) {
+  for (const ReadingSet& set : sets) {
+    for (const std::string& passage : set.passages) hash = hash_bytes(passage, hash);
+    for (const LabelledQuestion& question : set.questions) {
+      std::string labels =
+          fmt::format("{} {} {} {} {} {} {} {}", question.text, question.passage,
+                      question.references, question.turn, question.given.start, question.given.end,
+                      question.affirmation ? kAffirmationNames[*question.affirmation] : "",
+                      question.continuation ? kContinuationNames[*question.continuation] : "");
+      for (const TextRange& place : question.places) labels += fmt::format(" {}", place.start);
+      hash = hash_bytes(labels, hash);
+    }
+  }
+  return hash;
+}
 
 ReadingSet hold_out(ReadingSet& data, double share, std::uint64_t seed) {
   std::unordered_map<std::string_view, std::size_t> first_copy;

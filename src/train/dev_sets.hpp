@@ -9,6 +9,9 @@
 
 namespace askwell::train {
 
+/// Stands for the passages, questions and answers. It goes on from `hash`.
+std::uint64_t hash_of(std::span<const ReadingSet> sets, std::uint64_t hash);
+
 /// Moves about `share` of the set's passages, with their questions, into a set of their own. Copies
 /// of one passage go together. The result is empty if the set has too few to spare one.
 ReadingSet hold_out(ReadingSet& data, double share, std::uint64_t seed);

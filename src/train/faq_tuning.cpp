@@ -6,7 +6,7 @@
 #include "askwell/model/embedder.hpp"
 #include "faq/tuner.hpp"
 #include "train/parameters.hpp"
-#include "train/random.hpp"
+#include "askwell/support/random.hpp"
 
 namespace askwell {
 namespace train {

@@ -7,7 +7,7 @@
 #include "askwell/eval/reading_set.hpp"
 #include "askwell/reader/inputs.hpp"
 #include "train/network.hpp"
-#include "train/random.hpp"
+#include "askwell/support/random.hpp"
 
 namespace askwell::train {
 

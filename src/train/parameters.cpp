@@ -6,7 +6,7 @@
 
 #include "askwell/model/hub.hpp"
 #include "model/loading.hpp"
-#include "train/random.hpp"
+#include "askwell/support/random.hpp"
 
 namespace askwell::train {
 namespace {

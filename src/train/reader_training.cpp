@@ -48,22 +48,6 @@ TrainingRecipe resolve(TrainingRecipe recipe, std::span<const ReadingSet> data, 
   return recipe;
 }
 
-std::uint64_t hash_of(std::span<const ReadingSet> sets, std::uint64_t hash) {
-  for (const ReadingSet& set : sets) {
-    for (const std::string& passage : set.passages) hash = hash_bytes(passage, hash);
-    for (const LabelledQuestion& question : set.questions) {
-      std::string labels =
-          fmt::format("{} {} {} {} {} {} {} {}", question.text, question.passage,
-                      question.references, question.turn, question.given.start, question.given.end,
-                      question.affirmation ? kAffirmationNames[*question.affirmation] : "",
-                      question.continuation ? kContinuationNames[*question.continuation] : "");
-      for (const TextRange& place : question.places) labels += fmt::format(" {}", place.start);
-      hash = hash_bytes(labels, hash);
-    }
-  }
-  return hash;
-}
-
 /// Stands for all that decides the result, so that only the same run resumes a checkpoint.
 std::uint64_t hash_of_run(const StartingModel& start, std::span<const ReadingSet> data,
                           std::span<const ReadingSet> dev, const TrainingRecipe& recipe) {

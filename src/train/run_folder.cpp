@@ -1,8 +1,5 @@
 #include "train/run_folder.hpp"
 
-#include <fcntl.h>
-#include <sys/file.h>
-
 #include <array>
 #include <cstring>
 
@@ -27,14 +24,6 @@ struct CheckpointHeader {
   std::uint64_t steps_done = 0;
   std::uint64_t checksum = 0;  ///< Of what follows, seeded with `steps_done`.
 };
-
-const fs::path& created(const fs::path& folder) {
-  std::error_code error;
-  fs::create_directories(folder, error);
-  if (error)
-    fail(ErrorCode::io, "{}: cannot make the folder: {}", folder.string(), error.message());
-  return folder;
-}
 
 /// What a kill in the middle of saving leaves.
 bool is_leftover(const fs::path& path) {
@@ -65,9 +54,7 @@ Json to_json(const TrainingCheck& check) {
 }  // namespace
 
 RunFolder::RunFolder(fs::path folder, std::uint64_t run, bool overwrite)
-    : folder_(std::move(folder)), run_(run), lock_(created(folder_), O_RDONLY | O_DIRECTORY) {
-  if (::flock(lock_.number(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
-    fail(ErrorCode::io, "{}: another training run is using it", folder_.string());
+    : folder_(std::move(folder)), run_(run), lock_(folder_, "training run") {
   std::error_code ignored;
   bool empty = true;
   for (fs::directory_iterator entry(folder_, ignored), end; entry != end;

@@ -6,7 +6,7 @@
 
 #include "askwell/train/reader_training.hpp"
 #include "model/reader_files.hpp"
-#include "support/descriptor.hpp"
+#include "support/locked_folder.hpp"
 #include "train/network.hpp"
 
 namespace askwell::train {
@@ -33,7 +33,7 @@ class RunFolder {
 
   std::filesystem::path folder_;
   std::uint64_t run_;
-  Descriptor lock_;
+  LockedFolder lock_;
   bool holds_other_run_ = false;
   bool finished_ = false;
   std::optional<TrainingCheck> best_;

@@ -62,6 +62,11 @@ struct Reply {
   bool question_shortened = false;
 };
 
+/// What an assistant with only this passage would reply. Adds the turn to the conversation.
+[[nodiscard]] Reply ask_passage(Reader& reader, Conversation& conversation,
+                                std::string_view question, const FixedPassage& passage,
+                                const Cancellation* cancellation = nullptr);
+
 /// Answers from a FAQ if that is confident, else with a quote from the best passages, else not at
 /// all. One thread uses it at a time.
 class Assistant {

@@ -18,6 +18,7 @@ enum class ErrorCode {
   limit_exceeded = 6,
   io = 7,
   cancelled = 8,
+  busy = 11,  ///< A queue is full. The same call may work later.
 };
 
 /// What the library throws, std::bad_alloc aside.

@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-namespace askwell::train {
+namespace askwell {
 
 /// The standard library's distributions differ between vendors, and a seed must not.
 class Random {
@@ -30,4 +30,4 @@ class Random {
   std::mt19937_64 engine_;
 };
 
-}  // namespace askwell::train
+}  // namespace askwell

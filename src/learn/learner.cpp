@@ -1,0 +1,293 @@
+#include "askwell/learn/learner.hpp"
+
+#include <ctime>
+#include <map>
+#include <mutex>
+
+#include "askwell/model/hub.hpp"
+#include "learn/run_plan.hpp"
+#include "support/background_job.hpp"
+#include "support/locked_folder.hpp"
+#include "train/dev_sets.hpp"
+
+namespace askwell {
+
+class Learner::State {
+ public:
+  State(const std::filesystem::path& folder, LearningOptions options)
+      : options_(std::move(options)), folder_(folder, "learner") {
+    check_range("the batch", static_cast<double>(options_.batch), 1, 1e9);
+    check_range("the replay", options_.replay, 0, 100);
+    learn::VersionLog log = learn::VersionLog::read(log_file());
+    const bool is_new = add_given_model(log);
+    model_ = load(log.versions[log.current]);
+    if (is_new) log.write(log_file());
+    tried_ = log.tried().size();
+    log_ = std::move(log);
+  }
+
+  std::optional<ModelVersion> learn(const LearningData& data, bool now,
+                                    const Cancellation* cancellation) {
+    const std::lock_guard one_run(running_);
+    const auto [log, parent] = locked([&] { return std::pair(log_, model_); });
+    const std::vector<std::uint64_t> keys = learn::answer_keys(data.answers);
+    const auto outside = [&](const learn::Keys& known) {
+      std::vector<std::uint64_t> rest = keys;
+      std::erase_if(rest, [&](std::uint64_t key) { return known.contains(key); });
+      return rest;
+    };
+    std::vector<std::uint64_t> untried = outside(log.tried());
+    if (!now && untried.size() < options_.batch) return std::nullopt;
+    if (keys.empty()) fail(ErrorCode::invalid_argument, "there is no answer to learn from");
+    learn::RunPlan plan = learn::plan_run(data, log, parent->tokenizer(), options_.replay);
+    if (plan.sets.empty()) {
+      if (now) fail(ErrorCode::invalid_argument, "there is no new answer to learn from");
+      return std::nullopt;
+    }
+
+    const Training training(*this);
+    learn::LoggedVersion version{{.parent = log.current, .answers = plan.new_answers}};
+    const bool trained = train(plan, log.versions[log.current], cancellation);
+    report("judging", 0, 1);
+    version.dev_before = score(log.current, parent, plan.dev, cancellation).all.f1();
+    // A model that is not kept must not push another out of the cache.
+    ModelOptions uncached = options_.loading;
+    uncached.use_cache = false;
+    const std::shared_ptr<const Model> candidate = Model::load(run_folder().string(), uncached);
+    Reader reader(candidate, options_.reader);
+    const TypeScores scores = score_by_type(reader, plan.dev, cancellation);
+    version.dev_after = scores.all.f1();
+
+    const std::lock_guard one_change(changing_);
+    learn::VersionLog next = locked([&] { return log_; });
+    // A rollback during the run stands.
+    version.accepted = trained && version.dev_after >= version.dev_before && next.current == log.current;
+    version.number = next.versions.size();
+    version.time = std::time(nullptr);
+    version.seen = version.accepted ? outside(log.learnt()) : std::move(untried);
+    next.versions.push_back(version);
+    next.held_out = std::move(plan.held_out);
+    if (!version.accepted) {
+      commit(std::move(next), nullptr);
+      std::error_code ignored;
+      std::filesystem::remove_all(run_folder(), ignored);
+      return version;
+    }
+    keep_run_as(version.number);
+    next.current = version.number;
+    locked([&] { scores_[{version.number, train::hash_of(plan.dev, 0)}] = scores; });
+    commit(std::move(next), candidate);
+    return version;
+  }
+
+  void start(LearningSource source, double seconds) {
+    const std::lock_guard lock(mutex_);
+    if (job_) fail(ErrorCode::invalid_argument, "the learner has already been started");
+    job_ = std::make_unique<BackgroundJob>(
+        seconds, [this, from = std::move(source)](bool now, const Cancellation& stop) {
+          const std::size_t tried = locked([&] { return tried_; });
+          if (now || !from.count || from.count() >= tried + options_.batch)
+            learn(from.read(), now, &stop);
+        });
+  }
+
+  void learn_soon() {
+    const std::lock_guard lock(mutex_);
+    if (!job_) fail(ErrorCode::invalid_argument, "the learner has not been started");
+    job_->request();
+  }
+
+  void roll_back(std::optional<std::size_t> wanted) {
+    const std::lock_guard one_change(changing_);
+    learn::VersionLog next = locked([&] { return log_; });
+    if (!wanted) wanted = next.versions[next.current].parent;
+    for (std::size_t number = next.current; !wanted && number-- > 0;) {
+      if (next.versions[number].accepted) wanted = number;
+    }
+    if (!wanted) fail(ErrorCode::invalid_argument, "there is no earlier version");
+    if (*wanted >= next.versions.size() || !next.versions[*wanted].accepted)
+      fail(ErrorCode::not_found, "no version {} was kept", *wanted);
+    next.current = *wanted;
+    const std::shared_ptr<const Model> model = load(next.versions[*wanted]);
+    commit(std::move(next), model);
+  }
+
+  [[nodiscard]] std::shared_ptr<const Model> model() const {
+    return locked([&] { return model_; });
+  }
+
+  [[nodiscard]] LearningStatus status() const {
+    const std::lock_guard lock(mutex_);
+    LearningStatus status = progress_;
+    status.current = log_.current;
+    status.versions.assign(log_.versions.begin(), log_.versions.end());
+    status.tried = tried_;
+    if (job_) {
+      status.training = status.training || job_->pending();
+      status.error = job_->error();
+    }
+    return status;
+  }
+
+  [[nodiscard]] std::vector<ReadingSet> dev_sets(const LearningData& data) const {
+    return learn::dev_of(data, locked([&] { return log_.held_out; }));
+  }
+
+  VersionScores score(std::span<const ReadingSet> sets, const Cancellation* cancellation) {
+    const auto [version, model] = locked([&] { return std::pair(log_.current, model_); });
+    return {version, score(version, model, sets, cancellation)};
+  }
+
+ private:
+  /// Shows in the status for as long as it lives.
+  struct Training {
+    explicit Training(State& owner) : state(owner) { state.report("starting", 0, 1); }
+    Training(const Training&) = delete;
+    Training& operator=(const Training&) = delete;
+    ~Training() {
+      state.locked([&] { state.progress_ = {}; });
+    }
+    State& state;
+  };
+
+  template <class Action>
+  std::invoke_result_t<Action> locked(const Action& action) const {
+    const std::lock_guard lock(mutex_);
+    return action();
+  }
+
+  [[nodiscard]] std::filesystem::path log_file() const { return folder_.path() / "versions.json"; }
+  [[nodiscard]] std::filesystem::path run_folder() const { return folder_.path() / "training"; }
+  [[nodiscard]] std::filesystem::path version_folder(std::size_t number) const {
+    return folder_.path() / std::to_string(number);
+  }
+
+  [[nodiscard]] ModelFiles files(const learn::LoggedVersion& version) const {
+    return with_place(
+        [&] { return fmt::format("{}: version {}", folder_.path().string(), version.number); },
+        [&] {
+          return options_.files(version.parent ? version_folder(version.number).string()
+                                               : version.given);
+        });
+  }
+
+  [[nodiscard]] std::shared_ptr<const Model> load(const learn::LoggedVersion& version) const {
+    std::shared_ptr<const Model> model = Model::load(files(version), options_.loading);
+    const Reader refuses_what_cannot_read(model, options_.reader);
+    return model;
+  }
+
+  /// Returns whether the log changed.
+  bool add_given_model(learn::VersionLog& log) const {
+    if (options_.model.empty() && !log.versions.empty()) return false;
+    const std::string name =
+        options_.files(options_.model.empty() ? std::string(kDefaultReader) : options_.model)
+            .lasting_name();
+    with_place([] { return "the model's name"; }, [&] { check_utf8(name); });
+    const auto last = std::find_if(log.versions.rbegin(), log.versions.rend(),
+                                   [](const ModelVersion& version) { return !version.parent; });
+    if (last != log.versions.rend() && last->given == name) return false;
+    log.current = log.versions.size();
+    log.versions.push_back({{.number = log.current, .time = std::time(nullptr)}, name});
+    return true;
+  }
+
+  void report(std::string_view stage, std::size_t done, std::size_t total) {
+    const std::lock_guard lock(mutex_);
+    progress_ = {.training = true, .stage = std::string(stage), .done = done, .total = total};
+  }
+
+  /// Returns false if the trainer preferred the model that it started from.
+  bool train(learn::RunPlan& plan, const learn::LoggedVersion& parent,
+             const Cancellation* cancellation) {
+    TrainingRecipe recipe = options_.recipe;
+    recipe.weights = plan.weights;
+    recipe.hold_out = 0;
+    const TrainingResources resources{
+        .device = options_.device,
+        .session = options_.reader.session,
+        .limits = options_.reader.limits,
+        .overwrite = true,
+        .progress = [this](std::string_view stage, std::size_t done,
+                           std::size_t total) { report(stage, done, total); },
+        .cancellation = cancellation};
+    return train_reader(files(parent), std::move(plan.sets), std::move(plan.calibration),
+                        run_folder(), recipe, resources)
+               .best.step != 0;
+  }
+
+  TypeScores score(std::size_t version, const std::shared_ptr<const Model>& model,
+                   std::span<const ReadingSet> sets, const Cancellation* cancellation) {
+    const std::pair key{version, train::hash_of(sets, 0)};
+    // A caller that wants the scores being worked out waits for them.
+    const std::lock_guard one_scoring(scoring_);
+    if (const std::lock_guard lock(mutex_); scores_.contains(key)) return scores_[key];
+    Reader reader(model, options_.reader);
+    const TypeScores scores = score_by_type(reader, sets, cancellation);
+    return locked([&] { return scores_[key] = scores; });
+  }
+
+  void keep_run_as(std::size_t number) const {
+    const std::filesystem::path target = version_folder(number);
+    std::error_code ignored;
+    std::filesystem::remove_all(target, ignored);  // A kill before the log was written leaves one.
+    if (::rename(run_folder().c_str(), target.c_str()) != 0) fail_on_file("rename", run_folder());
+  }
+
+  /// `model` is null if the current version stays.
+  void commit(learn::VersionLog next, const std::shared_ptr<const Model>& model) {
+    next.write(log_file());
+    if (model && options_.on_swap) options_.on_swap(model, next.current);
+    const std::size_t tried = next.tried().size();
+    const std::lock_guard lock(mutex_);
+    log_ = std::move(next);
+    tried_ = tried;
+    if (model) model_ = model;
+  }
+
+  const LearningOptions options_;
+  const LockedFolder folder_;
+  std::mutex running_;
+  std::mutex changing_;
+  std::mutex scoring_;
+  mutable std::mutex mutex_;  ///< For all below, and never held for long.
+  learn::VersionLog log_;
+  std::size_t tried_ = 0;
+  std::shared_ptr<const Model> model_;
+  LearningStatus progress_;
+  std::map<std::pair<std::size_t, std::uint64_t>, TypeScores> scores_;  ///< By version and sets.
+  std::unique_ptr<BackgroundJob> job_;  ///< Last, so that it stops first.
+};
+
+Learner::Learner(const std::filesystem::path& folder, LearningOptions options)
+    : state_(std::make_unique<State>(folder, std::move(options))) {}
+Learner::Learner(Learner&&) noexcept = default;
+Learner& Learner::operator=(Learner&&) noexcept = default;
+Learner::~Learner() = default;
+
+std::optional<ModelVersion> Learner::learn(const LearningData& data, bool now,
+                                           const Cancellation* cancellation) {
+  return state_->learn(data, now, cancellation);
+}
+
+void Learner::start(LearningSource source, double seconds) {
+  state_->start(std::move(source), seconds);
+}
+
+void Learner::learn_soon() { state_->learn_soon(); }
+
+void Learner::roll_back(std::optional<std::size_t> version) { state_->roll_back(version); }
+
+std::shared_ptr<const Model> Learner::model() const { return state_->model(); }
+
+LearningStatus Learner::status() const { return state_->status(); }
+
+std::vector<ReadingSet> Learner::dev_sets(const LearningData& data) const {
+  return state_->dev_sets(data);
+}
+
+VersionScores Learner::score(std::span<const ReadingSet> sets, const Cancellation* cancellation) {
+  return state_->score(sets, cancellation);
+}
+
+}  // namespace askwell
