@@ -15,6 +15,10 @@ add_library(askwell_core STATIC
   faq/training.cpp
   faq/validation.cpp
   faq/vector_space.cpp
+  learn/coverage.cpp
+  learn/likeness.cpp
+  learn/question_cache.cpp
+  learn/review.cpp
   model/adapter.cpp
   model/checkpoint.cpp
   model/config.cpp

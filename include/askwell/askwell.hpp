@@ -8,6 +8,7 @@
 #include "askwell/faq/changes.hpp"
 #include "askwell/faq/faq.hpp"
 #include "askwell/faq/training.hpp"
+#include "askwell/learn/review.hpp"
 #include "askwell/model/embedder.hpp"
 #include "askwell/model/hub.hpp"
 #include "askwell/reader/reader.hpp"

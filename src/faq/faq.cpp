@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "askwell/text/sentence.hpp"
+#include "faq/answering.hpp"
 #include "faq/trained.hpp"
 
 namespace askwell {
@@ -111,6 +112,22 @@ class Judge {
 };
 
 }  // namespace
+
+std::vector<FaqAnswer> answer_vectorised(const FaqModel& model,
+                                         std::span<const std::string_view> questions,
+                                         const Features& features, std::size_t top) {
+  const Trained& trained = model.trained();
+  const Matrix scores = trained.scorer->score(features);
+  std::vector<FaqAnswer> answers;
+  for (std::size_t i = 0; i < questions.size(); ++i) {
+    const Probe probe(features, i, trained.vectors.features);
+    answers.push_back(Judge(trained, questions[i], probe, scores.row(static_cast<Index>(i)))
+                          .answer(top, model.threshold()));
+    answers.back().data = model.shared_data();
+  }
+  return answers;
+}
+
 }  // namespace faq
 
 Faq::Faq(FaqModel model, const FaqAskOptions& options)
@@ -126,19 +143,13 @@ std::vector<FaqAnswer> Faq::ask(std::span<const std::string_view> questions,
     check_question(questions[i], limits_,
                    questions.size() == 1 ? "question" : fmt::format("question {}", i + 1));
   }
-  const faq::Trained& trained = model_.trained();
   std::vector<FaqAnswer> answers;
   in_steps("", questions.size(), {}, [&](std::size_t first, std::size_t count) {
-    const faq::Features features = trained.vectors.space.vectorise(
-        questions.subspan(first, count), embedder_ ? &*embedder_ : nullptr, cancellation);
-    const faq::Matrix scores = trained.scorer->score(features);
-    for (std::size_t i = 0; i < count; ++i) {
-      const faq::Probe probe(features, i, trained.vectors.features);
-      answers.push_back(
-          faq::Judge(trained, questions[first + i], probe, scores.row(static_cast<faq::Index>(i)))
-              .answer(top_, model_.threshold()));
-      answers.back().data = model_.shared_data();
-    }
+    const std::span<const std::string_view> step = questions.subspan(first, count);
+    const faq::Features features = model_.trained().vectors.space.vectorise(
+        step, embedder_ ? &*embedder_ : nullptr, cancellation);
+    for (FaqAnswer& answer : faq::answer_vectorised(model_, step, features, top_))
+      answers.push_back(std::move(answer));
   });
   return answers;
 }

@@ -10,8 +10,6 @@
 namespace askwell::faq {
 namespace {
 
-/// Bounds the model's size. The commonest terms are kept.
-constexpr std::size_t kMaxTerms = 50'000;
 constexpr std::size_t kShortestGram = 2;
 constexpr std::size_t kLongestGram = 5;
 
@@ -61,7 +59,8 @@ void for_each_run(const std::vector<std::uint64_t>& sorted, const Visit& visit) 
 
 }  // namespace
 
-Lexicon::Lexicon(Kind kind, std::span<const std::string> texts) : kind_(kind) {
+Lexicon::Lexicon(Kind kind, std::span<const std::string> texts, std::size_t max_terms)
+    : kind_(kind) {
   std::vector<std::uint64_t> occurrences;
   for (const std::string& text : texts) {
     for (const std::vector<std::uint64_t>& bag : collect_terms(kind, text)) {
@@ -77,10 +76,10 @@ Lexicon::Lexicon(Kind kind, std::span<const std::string> texts) : kind_(kind) {
   for_each_run(occurrences, [&](std::uint64_t hash, std::size_t count) {
     terms.push_back({hash, count});
   });
-  if (terms.size() > kMaxTerms) {
+  if (terms.size() > max_terms) {
     std::stable_sort(terms.begin(), terms.end(),
                      [](Counted a, Counted b) { return a.texts > b.texts; });
-    terms.resize(kMaxTerms);
+    terms.resize(max_terms);
     std::sort(terms.begin(), terms.end(), [](Counted a, Counted b) { return a.hash < b.hash; });
   }
 

@@ -16,7 +16,8 @@ class Lexicon {
   enum class Kind : std::uint32_t { none, bag_of_words, tfidf };
 
   Lexicon() = default;
-  Lexicon(Kind kind, std::span<const std::string> texts);
+  /// Keeps the commonest terms. The default bounds a model's size.
+  Lexicon(Kind kind, std::span<const std::string> texts, std::size_t max_terms = 50'000);
 
   /// Unknown terms count towards the length, so an unfamiliar text gets a short vector.
   [[nodiscard]] std::vector<Term> encode(std::string_view text) const;

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "askwell/faq/faq.hpp"
+#include "faq/features.hpp"
+
+namespace askwell::faq {
+
+/// What `Faq::ask` gives for questions whose features in the model's space are known.
+std::vector<FaqAnswer> answer_vectorised(const FaqModel& model,
+                                         std::span<const std::string_view> questions,
+                                         const Features& features, std::size_t top);
+
+}  // namespace askwell::faq
