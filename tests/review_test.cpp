@@ -132,6 +132,20 @@ TEST_CASE("a lexical FAQ loads no model, and spreads its picks over subjects tha
         std::multiset<std::string>{"mortgage", "branch", "cheque"});
 }
 
+TEST_CASE("a subject that was marked out of scope gives way to a rarer one") {
+  Waiting waiting;
+  add_questions(waiting, "trains", 12);
+  add_questions(waiting, "soil", 4);
+  FaqData data{{{"dental", "", {"teeth"}}}};
+  const auto first_subject = [&] {
+    const FaqModel model = train_faq(data, {.classifier = Classifier::svm}, with_topics());
+    return *subjects(ReviewQueue(without_models()).next(&model, waiting, 1), waiting).begin();
+  };
+  CHECK(first_subject() == "trains");
+  data.out_of_scope = {"when do trains run"};
+  CHECK(first_subject() == "soil");
+}
+
 TEST_CASE("sure questions come last, and each group has the answer that asking gives") {
   const FaqModel lexical = lexical_faq();
   const FaqModel hybrid = topic_faq();
@@ -191,10 +205,10 @@ TEST_CASE("with an encoder, near-duplicates are close in both meaning and words"
 TEST_CASE("a queue longer than the shortlist is served in full, and finds every duplicate") {
   const FaqModel model = lexical_faq();
   Waiting waiting;
-  add_questions(waiting, "a", 2100);
+  add_questions(waiting, "a", 4200);
   for (std::size_t i = 0; i < 100; ++i) waiting.push_back({waiting[i].text + "?"});
   const std::vector<ReviewGroup> groups = ReviewQueue(without_models()).next(&model, waiting, 9999);
-  CHECK(groups.size() == 2100);
+  CHECK(groups.size() == 4200);
   check_each_once(groups, waiting.size());
 }
 

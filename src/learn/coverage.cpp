@@ -2,10 +2,8 @@
 
 namespace askwell::learn {
 
-Coverage::Coverage(faq::Matrix shares, faq::RowVector weights)
-    : shares_(std::move(shares)),
-      weights_(std::move(weights)),
-      covered_(faq::RowVector::Zero(weights_.size())) {
+Coverage::Coverage(faq::Matrix shares, faq::RowVector weights, faq::RowVector covered)
+    : shares_(std::move(shares)), weights_(std::move(weights)), covered_(std::move(covered)) {
   for (faq::Index item = 0; item < weights_.size(); ++item) bounds_.emplace(gain(item), -item);
 }
 

@@ -13,8 +13,9 @@ namespace askwell::learn {
 /// the greedy solution of facility location.
 class Coverage {
  public:
-  /// `shares(a, b)`, from 0 to 1, is how much of item b's weight item a stands for.
-  Coverage(faq::Matrix shares, faq::RowVector weights);
+  /// `shares(a, b)`, from 0 to 1, is how much of item b's weight item a stands for, and
+  /// `covered` how much of it something else already does.
+  Coverage(faq::Matrix shares, faq::RowVector weights, faq::RowVector covered);
 
   /// Takes the best item off the list, if any is left. Of equals, the first.
   std::optional<faq::Index> take_best();

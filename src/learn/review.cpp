@@ -18,7 +18,7 @@ using faq::Row;
 
 constexpr float kSureConfidence = 0.7F;
 /// Only this many questions are compared pair by pair, which keeps the cost linear.
-constexpr std::size_t kShortlistSize = 2048;
+constexpr std::size_t kShortlistSize = 4096;
 
 /// The waiting questions, with those that differ only in case or outer spaces as one.
 struct DistinctQuestions {
@@ -55,9 +55,10 @@ struct Shortlist {
 
 class GroupPicker {
  public:
-  GroupPicker(const DistinctQuestions& distinct, std::vector<const CachedQuestion*> questions,
-              const Cancellation* cancellation)
-      : distinct_(distinct),
+  GroupPicker(const FaqModel* model, const DistinctQuestions& distinct,
+              std::vector<const CachedQuestion*> questions, const Cancellation* cancellation)
+      : model_(model),
+        distinct_(distinct),
         questions_(std::move(questions)),
         cancellation_(cancellation),
         ungrouped_(questions_.size()) {
@@ -69,8 +70,9 @@ class GroupPicker {
     while (groups.size() < count && !ungrouped_.empty()) {
       const Shortlist shortlist = draw_shortlist(most_urgent());
       Likeness likeness(questions_, shortlist.rows);
-      Coverage coverage(likeness.cosines().cwiseMax(0).array().square().square(),
-                        shortlist.weights);
+      Coverage coverage(likeness.shares(), shortlist.weights,
+                        model_ != nullptr ? likeness.shares_with(model_->trained())
+                                          : faq::RowVector::Zero(shortlist.weights.size()));
       while (groups.size() < count) {
         throw_if_cancelled(cancellation_);
         const std::optional<faq::Index> best = coverage.take_best();
@@ -127,6 +129,7 @@ class GroupPicker {
     return group;
   }
 
+  const FaqModel* model_;
   const DistinctQuestions& distinct_;
   std::vector<const CachedQuestion*> questions_;
   const Cancellation* cancellation_;
@@ -151,7 +154,7 @@ std::vector<ReviewGroup> ReviewQueue::next(const FaqModel* faq,
                                            std::span<const LiveQuestion> waiting,
                                            std::size_t count) {
   const learn::DistinctQuestions distinct(waiting, resources_.limits);
-  return learn::GroupPicker(distinct, cache_->refresh(faq, distinct.texts, resources_),
+  return learn::GroupPicker(faq, distinct, cache_->refresh(faq, distinct.texts, resources_),
                             resources_.cancellation)
       .pick(count);
 }
