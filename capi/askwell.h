@@ -45,7 +45,8 @@ enum {
   ASKWELL_IO = 7,
   ASKWELL_CANCELLED = 8,
   ASKWELL_OUT_OF_MEMORY = 9,
-  ASKWELL_INTERNAL = 10
+  ASKWELL_INTERNAL = 10,
+  ASKWELL_BUSY = 11
 };
 
 typedef struct askwell_text {

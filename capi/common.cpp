@@ -12,7 +12,8 @@ struct askwell_error {
 namespace {
 
 static_assert(static_cast<int>(askwell::ErrorCode::invalid_argument) == ASKWELL_INVALID_ARGUMENT &&
-              static_cast<int>(askwell::ErrorCode::cancelled) == ASKWELL_CANCELLED);
+              static_cast<int>(askwell::ErrorCode::cancelled) == ASKWELL_CANCELLED &&
+              static_cast<int>(askwell::ErrorCode::busy) == ASKWELL_BUSY);
 
 /// Stands in when there is no memory for a message. Short enough to need none itself.
 askwell_error out_of_memory{"out of memory"};
@@ -56,7 +57,8 @@ const char* askwell_status_message(askwell_status status) {
                                     "reading or writing failed",
                                     "cancelled",
                                     "out of memory",
-                                    "internal error"};
+                                    "internal error",
+                                    "a queue is full"};
   return status >= 0 && status < std::ssize(kMessages) ? kMessages[status] : "unknown status";
 }
 

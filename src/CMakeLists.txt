@@ -16,6 +16,10 @@ add_library(askwell_core STATIC
   faq/validation.cpp
   faq/vector_space.cpp
   learn/model_pool.cpp
+  learn/coverage.cpp
+  learn/likeness.cpp
+  learn/question_cache.cpp
+  learn/review.cpp
   model/adapter.cpp
   model/checkpoint.cpp
   model/config.cpp

@@ -11,6 +11,7 @@
 #include "askwell/faq/training.hpp"
 #include "askwell/learn/guidance.hpp"
 #include "askwell/learn/model_pool.hpp"
+#include "askwell/learn/review.hpp"
 #include "askwell/model/embedder.hpp"
 #include "askwell/model/hub.hpp"
 #include "askwell/reader/reader.hpp"

@@ -18,7 +18,6 @@ add_executable(askwell_cli
   main.cpp
   model_commands.cpp
   output.cpp
-  records.cpp
   train_command.cpp)
 # The run path leads to the libtorch module.
 cmake_path(RELATIVE_PATH CMAKE_INSTALL_FULL_LIBDIR BASE_DIRECTORY ${CMAKE_INSTALL_FULL_BINDIR}
@@ -26,3 +25,8 @@ cmake_path(RELATIVE_PATH CMAKE_INSTALL_FULL_LIBDIR BASE_DIRECTORY ${CMAKE_INSTAL
 set_target_properties(askwell_cli PROPERTIES OUTPUT_NAME askwell INSTALL_RPATH $ORIGIN/${bin_to_lib})
 target_link_libraries(askwell_cli PRIVATE askwell_formats askwell_train askwell_private CLI11::CLI11 CURL::libcurl
                                           OpenSSL::Crypto PkgConfig::askwell_edit)
+if(TARGET askwell_studio)
+  target_sources(askwell_cli PRIVATE serve_command.cpp)
+  target_link_libraries(askwell_cli PRIVATE askwell_studio)
+  target_compile_definitions(askwell_cli PRIVATE ASKWELL_WITH_STUDIO)
+endif()

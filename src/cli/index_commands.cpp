@@ -4,7 +4,7 @@
 #include "askwell/search/index_builder.hpp"
 #include "cli/commands.hpp"
 #include "cli/input.hpp"
-#include "cli/records.hpp"
+#include "cli/output.hpp"
 
 namespace askwell::cli {
 namespace {

@@ -14,11 +14,6 @@ namespace {
 
 bool use_colour() { return !environment("NO_COLOR") && environment("TERM") != "dumb"; }
 
-std::string dump(const Record& record) {
-  // A file's name need not be UTF-8.
-  return record.dump(-1, ' ', false, Record::error_handler_t::replace);
-}
-
 }  // namespace
 
 void print_line(std::string_view line) {
@@ -63,6 +58,22 @@ std::string printable(std::string_view text) {
     text.remove_prefix(std::max<std::size_t>(length, 1));
   }
   return line;
+}
+
+std::string describe(const Citation& citation) {
+  std::string place = citation.source;
+  const bool record = record_mark(place) != std::string::npos;
+  if (citation.line != 0 && !record) place += fmt::format(":{}", citation.line);
+  if (!citation.heading.empty()) {
+    place += ", " + citation.heading;
+  } else if (record && !citation.title.empty()) {
+    place += ", " + citation.title;
+  }
+  // A forum's licence asks for these wherever it is quoted.
+  for (const auto& [name, value] : citation.metadata) {
+    if (name == "link" || name == "author" || name == "licence") place += ", " + value;
+  }
+  return printable(place);
 }
 
 bool output_is_terminal() { return ::isatty(STDOUT_FILENO) != 0; }

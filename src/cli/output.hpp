@@ -2,16 +2,12 @@
 
 #include <chrono>
 #include <cstddef>
-#include <cstdint>
-#include <nlohmann/json.hpp>
 #include <string>
 #include <string_view>
 
-namespace askwell::cli {
+#include "formats/reply_records.hpp"
 
-/// Keeps its keys in order, and prints numbers with the digits that a float has.
-using Record = nlohmann::basic_json<nlohmann::ordered_map, std::vector, std::string, bool,
-                                    std::int64_t, std::uint64_t, float>;
+namespace askwell::cli {
 
 void print_json(const Record& record);
 /// With `json` as one object, else as a "key: value" line for each member.
@@ -25,6 +21,9 @@ void note(std::string_view message);
 
 /// `text` on one line, with nothing that a terminal would obey.
 std::string printable(std::string_view text);
+
+/// "file:line, heading", on one printable line.
+std::string describe(const Citation& citation);
 
 bool output_is_terminal();
 /// Both honour NO_COLOR.

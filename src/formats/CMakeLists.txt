@@ -28,6 +28,7 @@ add_library(askwell_formats STATIC
   reading/predictions.cpp
   reading/reading_files.cpp
   reading/scenes.cpp
+  reply_records.cpp
   sources/data_sets.cpp
   sources/html.cpp
   sources/inputs.cpp

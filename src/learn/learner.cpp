@@ -26,6 +26,8 @@ class Learner::State {
     log_ = std::move(log);
   }
 
+  ~State() { stop(); }
+
   std::optional<ModelVersion> learn(const LearningData& data, bool now,
                                     const Cancellation* cancellation) {
     const std::lock_guard one_run(running_);
@@ -47,28 +49,32 @@ class Learner::State {
 
     const Training training(*this);
     learn::LoggedVersion version{{.parent = log.current, .answers = plan.new_answers}};
-    const bool trained = train(plan, log.versions[log.current], cancellation);
-    report("judging", 0, 1);
-    version.dev_before = score(log.current, parent, plan.dev, cancellation).all.f1();
-    // A model that is not kept must not push another out of the cache.
-    ModelOptions uncached = options_.loading;
-    uncached.use_cache = false;
-    const std::shared_ptr<const Model> candidate = Model::load(run_folder().string(), uncached);
-    Reader reader(candidate, options_.reader);
-    const TypeScores scores = score_by_type(reader, plan.dev, cancellation);
-    version.dev_after = scores.all.f1();
+    std::shared_ptr<const Model> candidate;
+    TypeScores scores;
+    if (train(plan, log.versions[log.current], version, cancellation)) {
+      report("judging", 0, 1);
+      // A model that is not kept must not push another out of the cache.
+      ModelOptions uncached = options_.loading;
+      uncached.use_cache = false;
+      candidate = Model::load(run_folder().string(), uncached);
+      Reader reader(candidate, options_.reader);
+      scores = score_by_type(reader, plan.dev, cancellation);
+      version.dev_before = score(log.current, parent, plan.dev, cancellation).all.f1();
+      version.dev_after = scores.all.f1();
+    }
 
     const std::lock_guard one_change(changing_);
     learn::VersionLog next = locked([&] { return log_; });
     // A rollback during the run stands.
-    version.accepted = trained && version.dev_after >= version.dev_before && next.current == log.current;
+    version.accepted =
+        candidate && version.dev_after >= version.dev_before && next.current == log.current;
     version.number = next.versions.size();
     version.time = std::time(nullptr);
     version.seen = version.accepted ? outside(log.learnt()) : std::move(untried);
     next.versions.push_back(version);
     next.held_out = std::move(plan.held_out);
     if (!version.accepted) {
-      commit(std::move(next), nullptr);
+      commit(std::move(next), model());
       std::error_code ignored;
       std::filesystem::remove_all(run_folder(), ignored);
       return version;
@@ -84,10 +90,10 @@ class Learner::State {
     const std::lock_guard lock(mutex_);
     if (job_) fail(ErrorCode::invalid_argument, "the learner has already been started");
     job_ = std::make_unique<BackgroundJob>(
-        seconds, [this, from = std::move(source)](bool now, const Cancellation& stop) {
+        seconds, [this, from = std::move(source)](bool now, const Cancellation& cancellation) {
           const std::size_t tried = locked([&] { return tried_; });
           if (now || !from.count || from.count() >= tried + options_.batch)
-            learn(from.read(), now, &stop);
+            learn(from.read(), now, &cancellation);
         });
   }
 
@@ -95,6 +101,11 @@ class Learner::State {
     const std::lock_guard lock(mutex_);
     if (!job_) fail(ErrorCode::invalid_argument, "the learner has not been started");
     job_->request();
+  }
+
+  void stop() {
+    // The run needs the lock to end, so the job is destroyed outside it.
+    locked([&] { return std::move(job_); }).reset();
   }
 
   void roll_back(std::optional<std::size_t> wanted) {
@@ -197,8 +208,8 @@ class Learner::State {
     progress_ = {.training = true, .stage = std::string(stage), .done = done, .total = total};
   }
 
-  /// Returns false if the trainer preferred the model that it started from.
-  bool train(learn::RunPlan& plan, const learn::LoggedVersion& parent,
+  /// Returns false if the trainer's own checks, which go into `version`, prefer the parent.
+  bool train(learn::RunPlan& plan, const learn::LoggedVersion& parent, ModelVersion& version,
              const Cancellation* cancellation) {
     TrainingRecipe recipe = options_.recipe;
     recipe.weights = plan.weights;
@@ -210,6 +221,10 @@ class Learner::State {
         .overwrite = true,
         .progress = [this](std::string_view stage, std::size_t done,
                            std::size_t total) { report(stage, done, total); },
+        .on_check =
+            [&](const TrainingCheck& check) {
+              (check.step == 0 ? version.dev_before : version.dev_after) = check.f1;
+            },
         .cancellation = cancellation};
     return train_reader(files(parent), std::move(plan.sets), std::move(plan.calibration),
                         run_folder(), recipe, resources)
@@ -234,15 +249,16 @@ class Learner::State {
     if (::rename(run_folder().c_str(), target.c_str()) != 0) fail_on_file("rename", run_folder());
   }
 
-  /// `model` is null if the current version stays.
-  void commit(learn::VersionLog next, const std::shared_ptr<const Model>& model) {
-    next.write(log_file());
-    if (model && options_.on_swap) options_.on_swap(model, next.current);
+  void commit(learn::VersionLog next, const std::shared_ptr<const Model>& current) {
+    const std::size_t number = next.current;
     const std::size_t tried = next.tried().size();
-    const std::lock_guard lock(mutex_);
-    log_ = std::move(next);
-    tried_ = tried;
-    if (model) model_ = model;
+    next.write(log_file());
+    locked([&] {
+      log_ = std::move(next);
+      tried_ = tried;
+      model_ = current;
+    });
+    if (options_.on_change) options_.on_change(current, number);
   }
 
   const LearningOptions options_;
@@ -256,7 +272,7 @@ class Learner::State {
   std::shared_ptr<const Model> model_;
   LearningStatus progress_;
   std::map<std::pair<std::size_t, std::uint64_t>, TypeScores> scores_;  ///< By version and sets.
-  std::unique_ptr<BackgroundJob> job_;  ///< Last, so that it stops first.
+  std::unique_ptr<BackgroundJob> job_;
 };
 
 Learner::Learner(const std::filesystem::path& folder, LearningOptions options)
@@ -275,6 +291,8 @@ void Learner::start(LearningSource source, double seconds) {
 }
 
 void Learner::learn_soon() { state_->learn_soon(); }
+
+void Learner::stop() { state_->stop(); }
 
 void Learner::roll_back(std::optional<std::size_t> version) { state_->roll_back(version); }
 

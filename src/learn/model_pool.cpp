@@ -66,7 +66,7 @@ struct ModelPool::Shared {
 
   PoolOptions options;
   std::size_t threads = ThreadPool(options.assistant.reader.session.threads).size();
-  std::mutex replacing;
+  std::mutex updating;
   std::mutex mutex;  ///< For all below.
   std::shared_ptr<const Knowledge> knowledge = std::make_shared<Knowledge>();
   std::vector<std::unique_ptr<Sessions>> idle;
@@ -101,9 +101,10 @@ Faq& ModelPool::Lease::faq() {
   if (!model) fail(ErrorCode::invalid_argument, "there is no FAQ");
   const ReaderOptions& shared = sessions_->options.reader;
   std::optional<Faq>& session = sessions_->faq;
-  return session ? *session
-                 : session.emplace(*model, FaqAskOptions{shared.session, shared.limits,
-                                                         std::max(shared.top, FaqAskOptions().top)});
+  return session
+             ? *session
+             : session.emplace(*model, FaqAskOptions{shared.session, shared.limits,
+                                                     std::max(shared.top, FaqAskOptions().top)});
 }
 
 Searcher& ModelPool::Lease::searcher() {
@@ -123,9 +124,7 @@ ModelPool::ModelPool(const Knowledge& knowledge, const PoolOptions& options)
     : shared_(std::make_shared<Shared>(options)) {
   // With two, one long passage does not hold up every other question.
   if (options.workers == 0) shared_->options.workers = std::max<std::size_t>(shared_->threads, 2);
-  if (!knowledge.reader && !knowledge.faq && !knowledge.index && !knowledge.passage)
-    fail(ErrorCode::invalid_argument, "a pool needs a reader, a FAQ, an index or a passage");
-  replace(knowledge);
+  update([&](Knowledge& own) { own = knowledge; });
 }
 
 ModelPool::Lease ModelPool::acquire(const Cancellation* cancellation) {
@@ -136,14 +135,13 @@ ModelPool::Lease ModelPool::acquire(const Cancellation* cancellation) {
   return {shared_, std::move(sessions)};
 }
 
-void ModelPool::replace(const Knowledge& parts) {
-  const std::lock_guard one_at_a_time(shared_->replacing);
+void ModelPool::update(const std::function<void(Knowledge&)>& change) {
+  const std::lock_guard one_at_a_time(shared_->updating);
   auto next = std::make_shared<Knowledge>(*knowledge());
-  if (parts.index) next->index = parts.index;
-  if (parts.faq) next->faq = parts.faq;
-  if (parts.passage) next->passage = parts.passage;
-  if (parts.reader) next->reader = parts.reader;
+  change(*next);
   if (!next->reader && (next->index || next->passage)) next->reader = Model::load(kDefaultReader);
+  if (!next->reader && !next->faq)
+    fail(ErrorCode::invalid_argument, "a pool needs a reader, a FAQ, an index or a passage");
 
   Lease trial(nullptr, std::make_unique<Sessions>(Sessions{next, shared_->options.assistant}));
   if (next->reader) (void)trial.reader();

@@ -1,15 +1,11 @@
 #include "model/default_reader.hpp"
 
-// The assembler takes in megabytes at once, where the compiler would need a minute for an array.
-#define ASKWELL_EMBED(symbol, file)                                                               \
-  asm(".pushsection .rodata\n.balign 64\n" #symbol "_begin:\n.incbin \"" ASKWELL_READER_DIRECTORY \
-      "/" file "\"\n" #symbol "_end:\n.popsection");                                              \
-  extern "C" __attribute__((visibility("hidden"))) const char symbol##_begin[], symbol##_end[]
+#include "support/embed.hpp"
 
-ASKWELL_EMBED(askwell_adapter_config, "adapter_config.json");
-ASKWELL_EMBED(askwell_adapter_weights, "adapter_model.safetensors");
-ASKWELL_EMBED(askwell_reader_settings, "askwell.json");
-ASKWELL_EMBED(askwell_reader_tensors, "askwell.safetensors");
+ASKWELL_EMBED(askwell_adapter_config, ASKWELL_READER_DIRECTORY "/adapter_config.json");
+ASKWELL_EMBED(askwell_adapter_weights, ASKWELL_READER_DIRECTORY "/adapter_model.safetensors");
+ASKWELL_EMBED(askwell_reader_settings, ASKWELL_READER_DIRECTORY "/askwell.json");
+ASKWELL_EMBED(askwell_reader_tensors, ASKWELL_READER_DIRECTORY "/askwell.safetensors");
 
 namespace askwell {
 

@@ -11,7 +11,8 @@ namespace askwell {
 /// An open file descriptor that child programs do not inherit.
 class Descriptor {
  public:
-  Descriptor(const std::filesystem::path& path, int flags);
+  /// `permissions` are for a file that it makes.
+  Descriptor(const std::filesystem::path& path, int flags, unsigned permissions = 0666);
   /// A copy of an open stream, which `path` names.
   Descriptor(int stream, const std::filesystem::path& path);
   Descriptor(const Descriptor&) = delete;

@@ -21,8 +21,8 @@ void fail_on_file(std::string_view action, const std::filesystem::path& path) {
        action, std::generic_category().message(cause));
 }
 
-Descriptor::Descriptor(const std::filesystem::path& path, int flags)
-    : path_(path), number_(::open(path.c_str(), flags | O_CLOEXEC, 0666)) {
+Descriptor::Descriptor(const std::filesystem::path& path, int flags, unsigned permissions)
+    : path_(path), number_(::open(path.c_str(), flags | O_CLOEXEC, permissions)) {
   if (number_ < 0) fail_on_file("open", path);
 }
 

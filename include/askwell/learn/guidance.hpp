@@ -22,8 +22,8 @@ namespace askwell {
 /// Favours a type that few have asked, and that the model answers badly. All are from 0 to 1.
 inline double type_weight(double share, SpanScore dev) {
   constexpr double kContrast = 3;
-  return 1 + (kContrast - 1) / (std::numbers::e - 1) *
-                 std::exp(3 - share - dev.f1 - dev.exact_match);
+  return 1 +
+         (kContrast - 1) / (std::numbers::e - 1) * std::exp(3 - share - dev.f1 - dev.exact_match);
 }
 
 struct Task {
@@ -72,6 +72,11 @@ class Guidance {
   [[nodiscard]] std::array<double, kQuestionWords> weights() const {
     const std::lock_guard lock(mutex_);
     return current_weights();
+  }
+
+  [[nodiscard]] bool has_passage(std::uint64_t id) const {
+    const std::lock_guard lock(mutex_);
+    return places_.contains(id);
   }
 
   [[nodiscard]] std::size_t passages() const {

@@ -60,14 +60,16 @@ struct LearningOptions {
   ReaderOptions reader{};   ///< Dev is scored with these. Training takes the session and limits.
   std::size_t batch = 200;  ///< The new answers that start a run.
   double replay = 1;        ///< The older answers that are trained on for each new one.
-  TrainingRecipe recipe{.epochs = 3, .checks = 1};  ///< Its weights and hold-out are not used.
+  /// Its weights and hold-out are not used.
+  TrainingRecipe recipe{.epochs = 2, .learning_rate = 3e-4, .checks = 1};
   Device device = Device::automatic;
   /// Finds a model's files. A program may download them here.
   std::function<ModelFiles(const std::string& name)> files = [](const std::string& name) {
     return ModelFiles(name);
   };
-  /// Told of each new current version, one call at a time. It must not call the learner.
-  std::function<void(std::shared_ptr<const Model>, std::size_t version)> on_swap{};
+  /// Given the current model after each run and rollback, one call at a time. It may read the
+  /// learner's state, but not change it.
+  std::function<void(const std::shared_ptr<const Model>&, std::size_t version)> on_change{};
 };
 
 struct VersionScores {
@@ -82,7 +84,7 @@ class Learner {
   explicit Learner(const std::filesystem::path& folder, LearningOptions options = {});
   Learner(Learner&&) noexcept;
   Learner& operator=(Learner&&) noexcept;
-  /// Cancels a run in the background, which the next start goes on with.
+  /// Calls `stop`.
   ~Learner();
 
   /// Makes one run, if a batch of new answers has gathered or `now` is set. Returns its version,
@@ -91,10 +93,12 @@ class Learner {
                                     const Cancellation* cancellation = nullptr);
 
   /// Calls `learn` in the background, at a low priority, every `seconds`. With 0, only
-  /// `learn_soon` does. Call it once.
+  /// `learn_soon` does.
   void start(LearningSource source, double seconds);
   /// After `start`, makes a run without waiting for the time or the batch.
   void learn_soon();
+  /// Undoes `start`. A run saves a checkpoint, which the next goes on from if the data is the same.
+  void stop();
 
   /// Makes any accepted version current. Default: the one before the current.
   void roll_back(std::optional<std::size_t> version = {});

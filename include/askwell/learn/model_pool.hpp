@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <memory>
 
 #include "askwell/assistant/assistant.hpp"
@@ -56,9 +57,9 @@ class ModelPool {
   /// Waits in line for a turn. If the queue is full, it fails at once with ErrorCode::busy.
   [[nodiscard]] Lease acquire(const Cancellation* cancellation = nullptr);
 
-  /// Later leases get the parts that `parts` has, in place of the pool's own. One that cannot work
-  /// is refused, and changes nothing.
-  void replace(const Knowledge& parts);
+  /// Later leases get what `change` makes of a copy of the pool's knowledge. If that cannot work,
+  /// it is refused and nothing changes.
+  void update(const std::function<void(Knowledge&)>& change);
 
   [[nodiscard]] std::shared_ptr<const Knowledge> knowledge() const;
   [[nodiscard]] PoolLoad load() const;
