@@ -34,6 +34,7 @@ add_library(askwell_formats STATIC
   sources/markdown.cpp
   sources/records.cpp
   sources/sources.cpp
+  table_layout.cpp
   text_file.cpp
   yaml_tree.cpp
   zip_archive.cpp)

@@ -5,7 +5,7 @@
 #include <memory>
 #include <new>
 
-#include "askwell/text/lines.hpp"
+#include "formats/line_ends.hpp"
 #include "formats/plain_text.hpp"
 
 namespace askwell {
@@ -17,11 +17,13 @@ struct Collector {
   std::vector<CsvRow> rows;
   CsvRow row;
   bool between_rows = true;
+  bool verbatim = false;
 };
 
 void end_cell(void* bytes, std::size_t size, void* state) {
-  static_cast<Collector*>(state)->row.cells.emplace_back(
-      trim_spaces({static_cast<const char*>(bytes), size}));
+  auto& collector = *static_cast<Collector*>(state);
+  const std::string_view cell(static_cast<const char*>(bytes), size);
+  collector.row.cells.emplace_back(collector.verbatim ? cell : trim_spaces(cell));
 }
 
 void end_row(int /*terminator*/, void* state) {
@@ -50,7 +52,9 @@ bool feed(csv_parser& parser, std::string_view bytes, Quoting quoting, Collector
 
 }  // namespace
 
-CsvRows parse_csv(std::string_view text, char separator, Quoting quoting) {
+CsvRows parse_csv(std::string_view text, char separator, Quoting quoting, CellText cell_text) {
+  Collector collector;
+  collector.verbatim = cell_text == CellText::verbatim;
   csv_parser parser{};
   csv_init(&parser, kStrict);
   const std::unique_ptr<csv_parser, decltype(&csv_free)> owner(&parser, csv_free);
@@ -58,19 +62,30 @@ CsvRows parse_csv(std::string_view text, char separator, Quoting quoting) {
   csv_set_quote(&parser, quoting == Quoting::none ? '\0' : '"');
   // By default a tab is padding even when it is the separator.
   csv_set_space_func(&parser, [](unsigned char byte) { return static_cast<int>(byte == ' '); });
+  if (collector.verbatim) csv_set_space_func(&parser, [](unsigned char /*byte*/) { return 0; });
   csv_set_blk_size(&parser, text.size() / 8 + 1);  // The buffer grows by this step, not doubling.
 
-  Collector collector;
   bool valid = true;
-  for_each_line(text, [&](std::string_view line, std::size_t number) {
+  std::size_t number = 0;
+  for_each_line_and_end(text, [&](std::string_view line, std::string_view end) {
+    ++number;
     if (!valid || (collector.between_rows && line.find_first_not_of(' ') == line.npos)) return;
     if (collector.between_rows) collector.row.line = number;
     collector.between_rows = false;
     collector.row.spaced =
         line.find('"') == line.npos && line.find(std::string{separator, ' '}) != line.npos;
-    valid = feed(parser, line, quoting, collector) && feed(parser, "\n", quoting, collector);
+    if (!collector.verbatim || end.empty()) end = "\n";
+    valid = feed(parser, line, quoting, collector) && feed(parser, end, quoting, collector);
   });
   return {std::move(collector.rows), collector.between_rows ? 0 : collector.row.line};
+}
+
+void append_quoted_cell(std::string& file, std::string_view text) {
+  const std::size_t start = file.size();
+  const std::size_t room = 2 * text.size() + 2;
+  file.resize(start + room);
+  const char* bytes = text.empty() ? "" : text.data();  // libcsv writes nothing for null.
+  file.resize(start + csv_write(&file[start], room, bytes, text.size()));
 }
 
 }  // namespace askwell

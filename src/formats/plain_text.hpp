@@ -24,6 +24,13 @@ inline bool is_digits(std::string_view text) {
   return !text.empty() && text.find_first_not_of("0123456789") == std::string_view::npos;
 }
 
+/// A table may start with "[Billing] How..." or "{name}".
+inline bool starts_like_json(std::string_view text) {
+  if (!text.starts_with('{') && !text.starts_with('[')) return false;
+  const std::string_view rest = trim(text.substr(1));
+  return rest.empty() || contains("{[\"]}", rest.substr(0, 1));
+}
+
 inline std::string_view without_byte_order_mark(std::string_view text) {
   return text.substr(text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0);
 }

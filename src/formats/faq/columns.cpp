@@ -95,17 +95,6 @@ bool has_label(std::span<const Column> columns) {
 
 }  // namespace
 
-std::string fold_name(std::string_view name) {
-  name = trim_spaces(name.substr(0, name.find('(', 1)));
-  std::string folded;
-  for (std::size_t position = 0; position < name.size();) {
-    const char32_t character = next_character(name, position);
-    if (std::u32string_view(U" \t\n_-.:*#\u00A0").find(character) == std::u32string_view::npos)
-      append_character(folded, lower(character));
-  }
-  return folded;
-}
-
 Role usual_role(std::string_view name) { return role_and_rank(name).first; }
 
 bool has_role(std::span<const Column> columns, Role role) {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "askwell/formats/faq_files.hpp"
+#include "formats/table_layout.hpp"
 
 namespace askwell::faq_import {
 
@@ -26,9 +27,6 @@ struct Column {
   std::string name;
   Role role = Role::metadata;
 };
-
-/// Without case, spaces, punctuation or a remark in brackets: "Question_Text:" is "questiontext".
-std::string fold_name(std::string_view name);
 
 /// What a usual header name stands for, or else metadata.
 Role usual_role(std::string_view name);

@@ -7,13 +7,6 @@
 namespace askwell::faq_import {
 namespace {
 
-/// A table may start with "[Billing] How..." or "{name}".
-bool starts_like_json(std::string_view text) {
-  if (!text.starts_with('{') && !text.starts_with('[')) return false;
-  const std::string_view rest = trim(text.substr(1));
-  return rest.empty() || contains("{[\"]}", rest.substr(0, 1));
-}
-
 bool starts_like_html(std::string_view text) {
   const std::string start = ascii_lower(text.substr(0, text.find_first_of(" \n>")));
   return is_one_of(start, {"<!doctype", "<?xml", "<html", "<head", "<body", "<main", "<div", "<h1",

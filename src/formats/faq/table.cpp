@@ -1,17 +1,15 @@
 #include "formats/faq/table.hpp"
 
 #include <algorithm>
-#include <map>
 #include <unordered_set>
 
 #include "formats/faq/readers.hpp"
 #include "formats/faq/records.hpp"
 #include "formats/plain_text.hpp"
+#include "formats/table_layout.hpp"
 
 namespace askwell::faq_import {
 namespace {
-
-constexpr std::size_t kTitleRows = 20;
 
 std::size_t filled_cells(const CsvRow& row) {
   return row.cells.size() -
@@ -137,14 +135,8 @@ bool repeats_header(const CsvRow& row, std::span<const Column> columns) {
   return matches >= 2;
 }
 
-/// A row wider than the header is most often an answer cut in two at an unquoted comma.
 Record to_record(CsvRow row, std::span<const Column> columns, bool escaped_newlines) {
-  if (row.cells.size() > columns.size()) {
-    fail(ErrorCode::bad_file,
-         "line {}: {} cells, but the table has {} columns: put quotes around a cell that holds the "
-         "separator, or give every column a header",
-         row.line, row.cells.size(), columns.size());
-  }
+  check_row_width(row, columns.size());
   Record record{row.line};
   record.fields.reserve(row.cells.size());
   for (std::size_t i = 0; i < row.cells.size(); ++i) {
@@ -157,16 +149,6 @@ Record to_record(CsvRow row, std::span<const Column> columns, bool escaped_newli
 }
 
 }  // namespace
-
-UsualWidth usual_width(std::span<const CsvRow> rows) {
-  std::map<std::size_t, std::size_t> counts;
-  for (const CsvRow& row : rows) ++counts[row.cells.size()];
-  UsualWidth usual;
-  for (const auto& [cells, count] : counts) {
-    if (cells > 1 && count > usual.rows) usual = {cells, count};
-  }
-  return usual;
-}
 
 std::optional<std::size_t> find_header(std::span<const CsvRow> rows,
                                        const FaqReadOptions& options) {
