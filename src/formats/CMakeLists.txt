@@ -25,9 +25,17 @@ add_library(askwell_formats STATIC
   json_tree.cpp
   page_content.cpp
   page_sections.cpp
+  reading/csv_cells.cpp
+  reading/csv_reader.cpp
+  reading/csv_table.cpp
+  reading/csv_writer.cpp
+  reading/export.cpp
   reading/predictions.cpp
+  reading/quotations.cpp
   reading/reading_files.cpp
+  reading/scene_writer.cpp
   reading/scenes.cpp
+  reading/span_writer.cpp
   sources/data_sets.cpp
   sources/html.cpp
   sources/inputs.cpp

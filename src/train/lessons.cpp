@@ -75,10 +75,10 @@ std::size_t Lessons::answer_tokens() const {
 
 std::vector<Turn> Lessons::history(const Item& item, Random& random) const {
   const ReadingSet& set = data_[item.set];
-  if (set.format == ReadingFormat::quac) return set.history(item.question);
+  const LabelledQuestion& asked = set.questions[item.question];
+  if (set.format == ReadingFormat::quac || asked.turn != 0) return set.history(item.question);
   std::vector<Turn> turns;
   if (!random.chance(kUnrelatedHistoryChance)) return turns;
-  const LabelledQuestion& asked = set.questions[item.question];
   // A passage's questions are neighbours. One about another passage stands for an unanswered turn.
   for (std::size_t left = 1 + random.below(kLongestUnrelatedHistory); left != 0; --left) {
     const std::size_t near = item.question + random.below(7) - 3;

@@ -34,6 +34,13 @@ inline std::string_view without_marker(std::string_view context) {
   return context.substr(0, context.size() - (context.ends_with(' ') ? 1 : 0));
 }
 
+/// QuAC has its titles beside the passage or above it, depending on who saved the file.
+inline std::string nearest_text(const Json& paragraph, const Json& article, std::string_view key) {
+  const Json* text = find_member(paragraph, key);
+  if (text == nullptr) text = find_member(article, key);
+  return text != nullptr && text->is_string() ? text->get<std::string>() : "";
+}
+
 /// An id is a string or a number.
 inline std::string id_member(const Json& object, std::string_view key) {
   const Json* id = find_member(object, key);

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "askwell/eval/span_metrics.hpp"
+#include "formats/reading/extras.hpp"
 #include "formats/reading/fields.hpp"
 #include "formats/reading/places.hpp"
 
@@ -14,19 +15,6 @@ namespace {
 /// The published files have a colon in the key.
 std::string_view utterances_key(const Json& scene) {
   return find_member(scene, "utterances:") != nullptr ? "utterances:" : "utterances";
-}
-
-std::string speakers_of(const Json& utterance) {
-  if (find_member(utterance, "speakers") == nullptr)
-    return optional_member<std::string>(utterance, "speaker").value_or("");
-  std::string names;
-  for_each_item(utterance, "speakers", [&](const Json& speaker) {
-    if (!speaker.is_string()) fail(ErrorCode::bad_file, "a speaker must be a string");
-    const auto& name = speaker.get_ref<const std::string&>();
-    if (name == "#NOTE#" || trim(name).empty()) return;
-    names.append(names.empty() ? "" : ", ").append(name == "#ALL#" ? "All" : name);
-  });
-  return names;
 }
 
 /// An answer names its utterance by "uid", which is its position in all but an excerpt.
@@ -77,6 +65,19 @@ void append_scenes(const Json& json, Passage& passage) {
 
 }  // namespace
 
+std::string speakers_of(const Json& utterance) {
+  if (find_member(utterance, "speakers") == nullptr)
+    return optional_member<std::string>(utterance, "speaker").value_or("");
+  std::string names;
+  for_each_item(utterance, "speakers", [&](const Json& speaker) {
+    if (!speaker.is_string()) fail(ErrorCode::bad_file, "a speaker must be a string");
+    const auto& name = speaker.get_ref<const std::string&>();
+    if (name == kNoSpeaker || trim(name).empty()) return;
+    names.append(names.empty() ? "" : kBetweenSpeakers).append(shown_speaker(name));
+  });
+  return names;
+}
+
 bool looks_like_scenes(std::string_view text) {
   if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
   text = trim(text);
@@ -93,17 +94,25 @@ void append_scene(const Json& scene, Passage& passage) {
     passage.text += part;
     return TextRange{passage.text.size() - part.size(), passage.text.size()};
   };
+  const auto append_extra = [&](const Json& json, std::string_view key, std::string_view usual) {
+    const auto text = extra<std::string>(json, key);
+    return append(text ? *text : usual);
+  };
   for_each_item(scene, utterances_key(scene), [&](const Json& utterance) {
-    if (!passage.utterances.empty()) append("\n");
-    const TextRange speaker = append(speakers_of(utterance));
-    if (speaker.start != speaker.end) append(": ");
+    append_extra(utterance, "before", usual_line_start(passage.utterances.size()));
+    const TextRange speaker = append_extra(utterance, "speaker", speakers_of(utterance));
+    append_extra(utterance, "between", usual_speaker_mark(speaker));
     passage.utterances.push_back({speaker, append(member<std::string>(utterance, "utterance"))});
   });
+  append_extra(scene, "after", "");
 }
 
 void read_scene_answers(const Json& json, const Json& scene, const Passage& passage,
-                        LabelledQuestion& question) {
-  question.type = type_of(question);
+                        const CodePoints& code_points, LabelledQuestion& question) {
+  const auto place_near = [&](std::string_view text, std::size_t start) {
+    return nearest_place(passage.text, {0, passage.text.size()}, text, code_points.byte_of(start));
+  };
+  question.type = extra<std::string>(json, "type").value_or(type_of(question));
   for_each_item(json, "answers", [&](const Json& answer) {
     const std::string& text =
         question.references.emplace_back(member<std::string>(answer, "answer_text"));
@@ -113,15 +122,21 @@ void read_scene_answers(const Json& json, const Json& scene, const Passage& pass
     const bool is_speaker = optional_member<bool>(answer, "is_speaker")
                                 .value_or(word != nullptr && word->is_number() && *word == -1);
     std::optional<TextRange> place;
-    if (is_speaker) {
-      place = nearest_place(passage.text, utterance.speaker, text == "#ALL#" ? "All" : text, 0);
+    if (const auto exact = extra<std::size_t>(answer, "start")) {
+      place = place_near(text, *exact);
+    } else if (is_speaker) {
+      place = nearest_place(passage.text, utterance.speaker, shown_speaker(text), 0);
     } else {
       const std::size_t start = byte_of_word(passage.text, utterance.text, offset_hint(word));
       place = nearest_place(passage.text, utterance.text, text, start);
     }
     if (place) question.places.push_back(*place);
   });
-  if (!question.places.empty()) question.given = question.places.front();
+  question.given = first_place(question);
+  if (const auto given = extra<std::string>(json, "given")) {
+    const std::size_t start = extra<std::size_t>(json, "given_start").value_or(0);
+    question.given = place_near(*given, start).value_or(TextRange{});
+  }
 }
 
 }  // namespace askwell::reading

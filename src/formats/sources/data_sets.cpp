@@ -8,11 +8,7 @@
 namespace askwell::sources {
 namespace {
 
-/// QuAC has these beside the passage or above it, depending on who saved the file.
-std::string nearest_text(const Json& paragraph, const Json& article, std::string_view key) {
-  const Json& holder = find_member(paragraph, key) != nullptr ? paragraph : article;
-  return optional_member<std::string>(holder, key).value_or("");
-}
+using reading::nearest_text;
 
 class PassageList {
  public:
