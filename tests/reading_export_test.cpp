@@ -351,7 +351,8 @@ TEST_CASE("a fault in a CSV is placed") {
   refuses(header + "a,?,a,1.5", "line 2: answer_start: '1.5' is not a whole number");
   refuses(header + "a,?,a\n,?,a", "line 3: the passage is empty");
   refuses(header + "a,,a", "line 2: the question is empty");
-  refuses(header + "a,?,,,d,1\na,?,,,d,3", "line 3: turn 2 of its dialogue");
+  refuses(header + "a,?,,,d,1\na,?,,,d,3", "line 3: this should be turn 2");
+  refuses(header + "a\nb,?,b", "line 2: the question is empty");
   refuses(header + "a,?,,,d,1\nb,?,,,d,2", "line 3: the passage differs");
   refuses(header + "a,?,,,,,x\na,?,,,,,x", "line 3: the id 'x' is used twice");
   refuses(header + "a,?,,,,,,maybe", "line 2: unknown affirmation 'maybe'");

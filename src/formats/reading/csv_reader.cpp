@@ -80,6 +80,9 @@ class CsvSetReader {
     read_answers(row, question);
     if (trim(question.text).empty()) {
       if (!question.references.empty()) fail(ErrorCode::bad_file, "the question is empty");
+      // Otherwise a footer, or half of an unquoted cell, would pass for a passage.
+      if (table_.word(row, {CsvColumn::passage_id}).empty())
+        fail(ErrorCode::bad_file, "the question is empty: a passage alone needs a passage_id");
       return;
     }
     if (trim_spaces(question.id).empty()) question.id = fmt::format("row_{}", ids_.size() + 1);
@@ -167,7 +170,8 @@ class CsvSetReader {
       auto& [question, number, line] = turns[i];
       if (turns.back().number && number != first + i) {
         fail(ErrorCode::bad_file,
-             "line {}: turn {} of its dialogue is due: number them without gaps", line, first + i);
+             "line {}: this should be turn {} of its dialogue: check the dialogue and turn columns",
+             line, first + i);
       }
       if (question.passage != passage) {
         fail(ErrorCode::bad_file,

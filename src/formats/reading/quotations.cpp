@@ -70,7 +70,8 @@ TextRange find_quotation(std::string_view passage, const CodePoints& code_points
   const std::optional<TextRange> first = next_quotation(passage, 0, quotation);
   if (!first) {
     fail(ErrorCode::bad_file,
-         "the passage lacks '{}': quote it exactly, or leave the cell empty for no answer",
+         "the passage lacks '{}': quote it exactly, leave the cell empty for no answer, or "
+         "give its start as none",
          excerpt(quotation));
   }
   if (start && next_quotation(passage, first->start + 1, quotation)) {
