@@ -48,6 +48,21 @@ TEST_CASE("a target is the answer's token, or the null span in a window without 
   CHECK((without > 10 && without < 60));
 }
 
+TEST_CASE("a follow-up about a scene trains with its history") {
+  const auto model = test::toy_model().load();
+  const InputWriter writer(*model, {.no_answer = NoAnswer::null_span}, true);
+  const ReadingSet set{{"blue"},
+                       {{"a", "soil ?", 0, {}}, {"b", "colour ?", 0, {}, {}, 1}},
+                       ReadingFormat::friendsqa};
+  const Lessons lessons({&set, 1}, std::vector{20.0}, writer, 0);
+  std::ptrdiff_t first_questions = 0;
+  for (const Pass& pass : lessons.passes(0, lessons.size(), 40)) {
+    first_questions +=
+        std::ranges::count(pass.batch.rows(), model->tokenizer().find("soil"), &Batch::Row::id);
+  }
+  CHECK(first_questions >= 40);
+}
+
 TEST_CASE("holding out keeps dialogues whole, and no passage is on both sides") {
   ReadingSet set = parse_reading_set(test::toy_dialogues(100, 1));
   for (std::size_t i = 0; i < 50; ++i) set.passages[i] = set.passages[i + 50];
