@@ -221,7 +221,7 @@ class Parser {
     add_knowledge(talking);
 
     CLI::App& scoring =
-        add_command(app_, "eval", "Score a reader on SQuAD, QuAC, DoQA or FriendsQA", eval);
+        add_command(app_, "eval", "Score a reader on SQuAD, QuAC, DoQA, FriendsQA or CSV", eval);
     scoring.add_option("DATA", arguments_.data, "JSON, plain or gzipped")->required();
     add_choice(scoring, "--history", kHistoryNames, arguments_.history,
                "The earlier answers that a dialogue's questions follow on. Default: own");
@@ -243,7 +243,8 @@ class Parser {
     TrainArguments& training = arguments_.training;
     TrainingRecipe& recipe = training.recipe;
     CLI::App& command = add_command(app_, "train", "Train a reader on labelled questions", train);
-    command.add_option("DATA", training.data, "SQuAD, QuAC, DoQA or FriendsQA files")->required();
+    command.add_option("DATA", training.data, "SQuAD, QuAC, DoQA, FriendsQA or CSV files")
+        ->required();
     command.add_option("--out", training.out, "The folder to write, or to resume in")->required();
     add_model(command, kDefaultReader);
     command.add_option("--dev", training.dev, "Chooses the best model; may be repeated")
