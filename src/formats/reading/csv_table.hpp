@@ -18,7 +18,9 @@ struct CsvField {
   CsvColumn column;
   std::size_t reference = 1;
 
-  auto operator<=>(const CsvField&) const = default;
+  bool operator<(const CsvField& other) const {
+    return std::pair(column, reference) < std::pair(other.column, other.reference);
+  }
 };
 
 /// The rows under the header of a data set in CSV, with their cells by name.
