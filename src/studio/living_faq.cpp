@@ -27,16 +27,21 @@ LivingFaq::LivingFaq(Database& database, ModelPool& pool, const std::filesystem:
   }
   serve(given_);
   const FaqData changes = database_.read([&](Connection& sql) { return decisions(sql); });
-  if (changes == FaqData()) return;
+  if (changes != FaqData() && !serve_built(changes)) rebuild_soon();
+}
+
+bool LivingFaq::serve_built(const FaqData& changes) {
   const std::string saved = database_.read([](Connection& sql) {
     return sql.value<std::string>("SELECT value FROM settings WHERE name = 'faq_stamp'");
   });
+  if (saved != stamp(changes)) return false;
   try {
-    if (saved == stamp(changes)) return serve(FaqModel::load(built_, resources_.encoder));
+    serve(FaqModel::load(built_, resources_.encoder));
+    return true;
   } catch (const Error& error) {
     notice_(fmt::format("{}; making it again", error.what()));
+    return false;
   }
-  rebuild_soon();
 }
 
 std::map<std::string, std::string> LivingFaq::entries(Connection& sql) const {

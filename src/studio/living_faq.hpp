@@ -29,6 +29,8 @@ class LivingFaq {
  private:
   [[nodiscard]] FaqData decisions(Connection& sql) const;
   [[nodiscard]] std::string stamp(const FaqData& changes) const;
+  /// Returns false if the saved file was not made from these changes.
+  bool serve_built(const FaqData& changes);
   void rebuild(const Cancellation& stop);
   void serve(const std::optional<FaqModel>& model);
 

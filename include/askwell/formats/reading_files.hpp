@@ -12,6 +12,8 @@ namespace askwell {
 /// Reads SQuAD 1.1 or 2.0, QuAC, DoQA, FriendsQA or CSV, plain or gzipped. The content tells which.
 ReadingSet read_reading_set(const std::filesystem::path& path, const ReadOptions& options = {});
 ReadingSet parse_reading_set(std::string_view text, const Limits& limits = {});
+/// The same, but it may hold no questions.
+ReadingSet parse_passage_set(std::string_view text, const Limits& limits = {});
 
 enum class ExportFormat { squad, quac, friendsqa, csv };
 inline constexpr Names<ExportFormat, 4> kExportFormatNames{"export format",

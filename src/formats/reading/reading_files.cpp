@@ -198,14 +198,19 @@ void clear_if_all_empty(std::vector<Item>& items) {
 
 }  // namespace
 
-ReadingSet parse_reading_set(std::string_view text, const Limits& limits) {
+ReadingSet parse_passage_set(std::string_view text, const Limits& limits) {
   text = without_byte_order_mark(text);
   ReadingSet data =
       is_meant_as_json(text) ? read_json_set(text, limits) : reading::read_csv_set(text);
-  if (data.questions.empty()) fail(ErrorCode::bad_file, "it holds no questions");
   clear_if_all_empty(data.titles);
   clear_if_all_empty(data.backgrounds);
   clear_if_all_empty(data.utterances);
+  return data;
+}
+
+ReadingSet parse_reading_set(std::string_view text, const Limits& limits) {
+  ReadingSet data = parse_passage_set(text, limits);
+  if (data.questions.empty()) fail(ErrorCode::bad_file, "it holds no questions");
   return data;
 }
 

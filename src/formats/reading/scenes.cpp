@@ -1,10 +1,9 @@
 #include "formats/reading/scenes.hpp"
 
 #include <algorithm>
-#include <array>
 #include <utility>
 
-#include "askwell/eval/span_metrics.hpp"
+#include "askwell/text/question_type.hpp"
 #include "formats/reading/extras.hpp"
 #include "formats/reading/fields.hpp"
 #include "formats/reading/places.hpp"
@@ -43,13 +42,7 @@ std::size_t byte_of_word(std::string_view passage, TextRange range, std::size_t 
 /// The published ids end in the type, as in "s01_e01_c01_Who_Paraphrased". Failing that, the first
 /// question word decides.
 std::string type_of(const LabelledQuestion& question) {
-  constexpr std::array<std::string_view, 6> kTypes{"what", "who", "where", "when", "why", "how"};
-  std::string id = question.id;
-  std::replace(id.begin(), id.end(), '_', ' ');
-  for (std::string& word : scoring_words(id + ' ' + question.text)) {
-    if (std::find(kTypes.begin(), kTypes.end(), word) != kTypes.end()) return std::move(word);
-  }
-  return "other";
+  return std::string(kQuestionTypeNames[question_type(question.id + ' ' + question.text)]);
 }
 
 /// Adds every scene under `json`, in order.

@@ -4,6 +4,7 @@
 #include "askwell/formats/sources.hpp"
 #include "askwell/support/hash.hpp"
 #include "formats/file_names.hpp"
+#include "formats/plain_text.hpp"
 #include "formats/sources/readers.hpp"
 
 namespace askwell::studio {
@@ -19,7 +20,7 @@ class Importer {
 
   void import(const std::filesystem::path& path) {
     added_ = 0;
-    const std::string ending = ascii_lower(unpacked_name(path).extension().string());
+    const std::string ending = extension_of(path);
     const bool labelled = split_ != Split::train || ending == ".csv" || ending == ".tsv";
     if (labelled || (ending == ".json" && std::filesystem::is_regular_file(path))) {
       const std::string text = read_text(path, options_);
@@ -33,18 +34,19 @@ class Importer {
 
  private:
   static bool is_data_set(std::string_view json) {
-    return !sources::holds_records(json) && json.find("\"question\"") != std::string_view::npos &&
-           json.find("\"qas\"") != std::string_view::npos;
+    return !sources::holds_records(json) && contains(json, "\"paragraphs\"") &&
+           contains(json, "\"qas\"");
   }
 
   void add_data_set(const std::filesystem::path& path, const std::string& text) {
-    const ReadingSet data = with_place([&] { return path.string(); },
-                                       [&] { return parse_reading_set(text, options_.limits); });
+    const auto parse = split_ == Split::train ? parse_passage_set : parse_reading_set;
+    const ReadingSet data =
+        with_place([&] { return path.string(); }, [&] { return parse(text, options_.limits); });
     const auto own = [](const auto& values, std::size_t i) {
       return values.empty() ? typename std::decay_t<decltype(values)>::value_type() : values[i];
     };
     for (std::size_t i = 0; i < data.passages.size(); ++i) {
-      add({{fmt::format("{}#{}", path.filename().string(), i + 1), data.passages[i],
+      add({{fmt::format("{}#{}", source_name(path.filename()), i + 1), data.passages[i],
             own(data.utterances, i)},
            own(data.titles, i),
            own(data.backgrounds, i)});
@@ -98,7 +100,7 @@ std::vector<ReadingSet> imported_sets(Connection& sql, Split split, const Limits
   while (row.next()) {
     const auto name = row.take<std::string>();
     sets.push_back(with_place([&] { return fmt::format("the stored copy of {}", name); },
-                              [&] { return parse_reading_set(row.take<std::string>(), limits); }));
+                              [&] { return parse_passage_set(row.take<std::string>(), limits); }));
     sets.back().name = name;
   }
   return sets;
