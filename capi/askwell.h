@@ -10,6 +10,7 @@
  * Handles  Each has one _free function, which accepts null. They may be freed in any order.
  * Threads  Models, tokenizers, cancellations and results can be shared. A session (a reader, an
  *          embedder, a FAQ) is used by one thread at a time. All of them work in a forked child.
+ *          Pools, learners and guidance can be shared, but a forked child must make its own.
  */
 #ifndef ASKWELL_H
 #define ASKWELL_H
@@ -328,7 +329,7 @@ typedef struct askwell_evaluate_options {
   int32_t reserved; /* Zero. It keeps later fields out of padding. */
 } askwell_evaluate_options;
 
-/* Both score the reader on a SQuAD, QuAC, DoQA or FriendsQA file, plain or gzipped. */
+/* Both score the reader on a SQuAD, QuAC, DoQA, FriendsQA or CSV file, plain or gzipped. */
 ASKWELL_API askwell_status askwell_reader_evaluate(askwell_reader* reader, const char* path,
                                                    size_t path_length,
                                                    const askwell_cancellation* cancellation,
@@ -384,9 +385,9 @@ typedef struct askwell_train_report {
   double dev_f1;
 } askwell_train_report;
 
-/* Trains a reader on SQuAD, QuAC, DoQA or FriendsQA files, and leaves the best model in the folder
- * `out`. After a kill or a cancellation, the same call goes on from the last checkpoint. It loads
- * libtorch, or fails with ASKWELL_UNSUPPORTED. `report` may be null. */
+/* Trains a reader on SQuAD, QuAC, DoQA, FriendsQA or CSV files, and leaves the best model in the
+ * folder `out`. After a kill or a cancellation, the same call goes on from the last checkpoint. It
+ * loads libtorch, or fails with ASKWELL_UNSUPPORTED. `report` may be null. */
 ASKWELL_API askwell_status askwell_train(const askwell_text* paths, size_t count, const char* out,
                                          size_t out_length, const askwell_train_options* options,
                                          const askwell_cancellation* cancellation,
@@ -621,6 +622,7 @@ typedef struct askwell_faq_answer {
   size_t candidate_count;         /* At least 1, rejected or not. */
   float confidence;               /* That the question is in scope and the first candidate right. */
   int32_t reason;
+  int32_t needs_review; /* Rejected, or answered but unsure. */
 } askwell_faq_answer;
 
 ASKWELL_API askwell_status askwell_faq_create(const askwell_faq_model* model,
@@ -870,6 +872,234 @@ ASKWELL_API const askwell_reply_info* askwell_reply_get(const askwell_reply* rep
 ASKWELL_API const askwell_hit* askwell_reply_candidate(const askwell_reply* reply, size_t rank);
 ASKWELL_API const askwell_hit* askwell_reply_nearest(const askwell_reply* reply, size_t rank);
 ASKWELL_API void askwell_reply_free(askwell_reply* reply);
+
+/* ---- Serving: a pool that many threads answer from ---- */
+
+typedef struct askwell_pool askwell_pool;
+
+typedef struct askwell_pool_options {
+  size_t size;
+  size_t workers; /* The calls that run at once. Default: the threads, and at least 2. */
+  size_t queue;   /* The calls that may wait. Default: 256. One more fails with ASKWELL_BUSY. */
+} askwell_pool_options;
+
+/* The caller sets `size`. */
+typedef struct askwell_pool_load {
+  size_t size;
+  size_t running;
+  size_t waiting;
+  size_t refused;
+} askwell_pool_load;
+
+/* `knowledge` may also be a reader alone. Its threads are for the whole pool. */
+ASKWELL_API askwell_status askwell_pool_create(const askwell_assistant_options* knowledge,
+                                               const askwell_pool_options* options,
+                                               askwell_pool** pool, askwell_error** error);
+/* As askwell_assistant_ask. */
+ASKWELL_API askwell_status askwell_pool_ask(askwell_pool* pool, askwell_conversation* conversation,
+                                            const char* question, size_t length,
+                                            const askwell_text_pair* filter, size_t filter_count,
+                                            const askwell_cancellation* cancellation,
+                                            askwell_reply** reply, askwell_error** error);
+/* The same, but from this passage alone. */
+ASKWELL_API askwell_status askwell_pool_read(askwell_pool* pool, askwell_conversation* conversation,
+                                             const char* question, size_t question_length,
+                                             const char* passage, size_t passage_length,
+                                             const askwell_cancellation* cancellation,
+                                             askwell_reply** reply, askwell_error** error);
+/* As askwell_faq_ask. */
+ASKWELL_API askwell_status askwell_pool_ask_faq(askwell_pool* pool, const char* question,
+                                                size_t length,
+                                                const askwell_cancellation* cancellation,
+                                                askwell_faq_answers** answers,
+                                                askwell_error** error);
+/* As askwell_searcher_search. */
+ASKWELL_API askwell_status askwell_pool_search(askwell_pool* pool, const char* question,
+                                               size_t length, size_t top,
+                                               const askwell_text_pair* filter, size_t filter_count,
+                                               const askwell_cancellation* cancellation,
+                                               askwell_hits** hits, askwell_error** error);
+/* Swaps in each part that is not null. Calls that are running finish on the old ones. */
+ASKWELL_API askwell_status askwell_pool_replace(askwell_pool* pool, const askwell_model* reader,
+                                                const askwell_faq_model* faq,
+                                                const askwell_index* index, askwell_error** error);
+ASKWELL_API askwell_status askwell_pool_get_load(const askwell_pool* pool, askwell_pool_load* load,
+                                                 askwell_error** error);
+/* Only after the calls on it have returned. */
+ASKWELL_API void askwell_pool_free(askwell_pool* pool);
+
+/* ---- Learning: what people should ask next ---- */
+
+typedef struct askwell_guidance askwell_guidance;
+
+enum {
+  ASKWELL_TYPE_WHAT = 0,
+  ASKWELL_TYPE_WHERE = 1,
+  ASKWELL_TYPE_WHEN = 2,
+  ASKWELL_TYPE_WHO = 3,
+  ASKWELL_TYPE_WHY = 4,
+  ASKWELL_TYPE_HOW = 5,
+  ASKWELL_TYPE_OTHER = 6
+};
+
+/* The first English question word decides. */
+ASKWELL_API askwell_status askwell_question_type(const char* question, size_t length, int32_t* type,
+                                                 askwell_error** error);
+
+ASKWELL_API askwell_status askwell_guidance_create(uint64_t seed, askwell_guidance** guidance,
+                                                   askwell_error** error);
+/* The ids are the host's own. Leave out the passages of dev and test. */
+ASKWELL_API askwell_status askwell_guidance_add_passage(askwell_guidance* guidance,
+                                                        uint64_t passage, askwell_error** error);
+ASKWELL_API void askwell_guidance_remove_passage(askwell_guidance* guidance, uint64_t passage);
+ASKWELL_API askwell_status askwell_guidance_count_annotations(askwell_guidance* guidance,
+                                                              uint64_t passage, int32_t type,
+                                                              size_t count, askwell_error** error);
+/* Both scores are from 0 to 1, and 0 until they are set. */
+ASKWELL_API askwell_status askwell_guidance_set_dev_score(askwell_guidance* guidance, int32_t type,
+                                                          double exact_match, double f1,
+                                                          askwell_error** error);
+/* What the type is drawn by. 0 for null guidance, and for a type that is never drawn. */
+ASKWELL_API double askwell_guidance_weight(const askwell_guidance* guidance, int32_t type);
+/* Draws one of the least annotated passages, and a type. `skip` is null, or a passage to avoid.
+ * With no passages it fails with ASKWELL_NOT_FOUND. */
+ASKWELL_API askwell_status askwell_guidance_next(askwell_guidance* guidance, const uint64_t* skip,
+                                                 uint64_t* passage, int32_t* type,
+                                                 askwell_error** error);
+ASKWELL_API void askwell_guidance_free(askwell_guidance* guidance);
+
+/* ---- Learning: which live questions a person should label next ---- */
+
+/* A session. */
+typedef struct askwell_review askwell_review;
+typedef struct askwell_review_groups askwell_review_groups;
+
+/* A question and its near-duplicates. */
+typedef struct askwell_review_group {
+  const size_t* questions; /* Indexes into the waiting questions, the representative first. */
+  size_t count;
+} askwell_review_group;
+
+/* It reads the options up to `encoder`, which serves while there is no FAQ. `cancellation` must
+ * last as long as the queue. */
+ASKWELL_API askwell_status askwell_review_create(const askwell_faq_train_options* options,
+                                                 const askwell_cancellation* cancellation,
+                                                 askwell_review** review, askwell_error** error);
+/* Up to `wanted` groups, the most informative first. `faq` is null if there are no labels yet.
+ * `times` is null, or how often each question was asked. */
+ASKWELL_API askwell_status askwell_review_next(askwell_review* review, const askwell_faq_model* faq,
+                                               const askwell_text* waiting, const size_t* times,
+                                               size_t count, size_t wanted,
+                                               askwell_review_groups** groups,
+                                               askwell_error** error);
+ASKWELL_API void askwell_review_free(askwell_review* review);
+
+/* Null past the end. */
+ASKWELL_API const askwell_review_group* askwell_review_groups_get(
+    const askwell_review_groups* groups, size_t index);
+/* The FAQ's answer to each group's representative, and none with no FAQ. `groups` owns them. */
+ASKWELL_API const askwell_faq_answers* askwell_review_groups_answers(
+    const askwell_review_groups* groups);
+ASKWELL_API void askwell_review_groups_free(askwell_review_groups* groups);
+
+/* ---- Learning: training on people's answers while serving ---- */
+
+typedef struct askwell_learner askwell_learner;
+
+/* docs/studio.md gives the rules and the defaults. The files are data sets in any format. */
+typedef struct askwell_learner_options {
+  size_t size;
+  askwell_text model; /* Default: the folder's current version, else ASKWELL_DEFAULT_READER. */
+  /* All that people have answered. It is read for each run, and the host replaces it by renaming.
+   */
+  askwell_text answers;
+  const askwell_text* older; /* Replayed beside new answers. */
+  size_t older_count;
+  const askwell_text* dev; /* Default: the answers about a fifth of the passages. */
+  size_t dev_count;
+  const askwell_text* test; /* Their passages are kept out of training. */
+  size_t test_count;
+  askwell_pool*
+      pool; /* Null, or a pool that is given the current version now and at each change. */
+  const askwell_reader_options* reader_options; /* Training takes its threads and limits. */
+  size_t batch;
+  double replay; /* Negative: none. */
+  double epochs;
+  double learning_rate;
+  uint64_t seed;
+  int32_t precision;
+  int32_t device;
+} askwell_learner_options;
+
+#define ASKWELL_NO_VERSION ((size_t)-1)
+
+/* The caller sets `size`. */
+typedef struct askwell_model_version {
+  size_t size;
+  size_t number;
+  size_t parent;     /* ASKWELL_NO_VERSION for a model that was given, not trained. */
+  size_t answers;    /* Those that it was trained on and its parent was not. */
+  int64_t time;      /* In seconds since 1970. */
+  double dev_before; /* The parent's F1, as a percentage. */
+  double dev_after;
+  int32_t accepted; /* If 0, only this record was kept. */
+  int32_t reserved;
+} askwell_model_version;
+
+/* The caller sets `size`. */
+typedef struct askwell_learner_state {
+  size_t size;
+  size_t current;
+  size_t versions; /* Their numbers count from 0. */
+  size_t tried;    /* The answers that some run has seen. */
+  size_t done;     /* These two: the steps of a run. */
+  size_t total;
+  int32_t training;
+  int32_t reserved;
+} askwell_learner_state;
+
+/* The folder holds the versions, for one learner at a time. */
+ASKWELL_API askwell_status askwell_learner_create(const char* folder, size_t folder_length,
+                                                  const askwell_learner_options* options,
+                                                  askwell_learner** learner, askwell_error** error);
+/* Makes one run, if a batch of new answers has gathered or `now` is nonzero. It loads libtorch.
+ * `version` may be null. With no run, its number is ASKWELL_NO_VERSION. */
+ASKWELL_API askwell_status askwell_learner_learn(askwell_learner* learner, int32_t now,
+                                                 const askwell_cancellation* cancellation,
+                                                 askwell_model_version* version,
+                                                 askwell_error** error);
+/* Does that on a thread of its own, at a low priority, every `seconds`. With 0, only on request. */
+ASKWELL_API askwell_status askwell_learner_start(askwell_learner* learner, double seconds,
+                                                 askwell_error** error);
+/* After a start, asks for a run without waiting for the time or the batch. */
+ASKWELL_API askwell_status askwell_learner_learn_soon(askwell_learner* learner,
+                                                      askwell_error** error);
+/* Makes an accepted version current. ASKWELL_NO_VERSION stands for the one before the current. */
+ASKWELL_API askwell_status askwell_learner_roll_back(askwell_learner* learner, size_t version,
+                                                     askwell_error** error);
+/* A new handle to the current version. */
+ASKWELL_API askwell_status askwell_learner_model(const askwell_learner* learner,
+                                                 askwell_model** model, askwell_error** error);
+/* `failure` may be null. It gets null, or why the last run in the background failed, which the
+ * caller frees. */
+ASKWELL_API askwell_status askwell_learner_get_state(const askwell_learner* learner,
+                                                     askwell_learner_state* state,
+                                                     askwell_error** failure,
+                                                     askwell_error** error);
+ASKWELL_API askwell_status askwell_learner_get_version(const askwell_learner* learner,
+                                                       size_t number,
+                                                       askwell_model_version* version,
+                                                       askwell_error** error);
+/* Gives `guidance` the current version's scores on dev. */
+ASKWELL_API askwell_status askwell_learner_guide(askwell_learner* learner,
+                                                 askwell_guidance* guidance,
+                                                 const askwell_cancellation* cancellation,
+                                                 askwell_error** error);
+/* Nonzero if the passage's answers stand in for dev, so that people should not be guided to it. */
+ASKWELL_API int32_t askwell_learner_holds_out(const askwell_learner* learner, const char* passage,
+                                              size_t length);
+/* Waits for a run in the background to save its checkpoint. */
+ASKWELL_API void askwell_learner_free(askwell_learner* learner);
 
 /* ---- Forum dumps ---- */
 

@@ -1,8 +1,6 @@
 #include "askwell/eval/retrieval.hpp"
 #include "askwell/formats/passage.hpp"
-#include "faq_handles.hpp"
-#include "index_handles.hpp"
-#include "reader_handles.hpp"
+#include "assistant_handles.hpp"
 
 using namespace askwell;
 using namespace askwell::capi;
@@ -13,50 +11,47 @@ struct askwell_assistant {
   Limits limits;
 };
 
-struct askwell_reply {
-  askwell_reply(Reply given, std::shared_ptr<const FaqView> entries)
-      : owned(std::move(given)), faq(std::move(entries)), nearest(std::move(owned.nearest)) {
-    for (const Quote& quote : owned.candidates)
-      quotes.push_back(
-          {to_c(quote.text), citations.emplace_back(quote.citation).view(), quote.score});
-    info = {to_c(owned.text),
-            owned.kind == ReplyKind::quote ? quotes.front().citation : nullptr,
-            owned.kind == ReplyKind::faq && owned.faq ? faq->find(owned.faq->entry()) : nullptr,
-            owned.score,
-            static_cast<int32_t>(owned.kind),
-            from_one(owned.affirmation),
-            from_one(owned.continuation),
-            owned.question_shortened ? 1 : 0};
-  }
+askwell_reply::askwell_reply(Reply given, std::shared_ptr<const FaqView> entries)
+    : owned(std::move(given)), faq(std::move(entries)), nearest(std::move(owned.nearest)) {
+  for (const Quote& quote : owned.candidates)
+    quotes.push_back(
+        {to_c(quote.text), citations.emplace_back(quote.citation).view(), quote.score});
+  info = {to_c(owned.text),
+          owned.kind == ReplyKind::quote ? quotes.front().citation : nullptr,
+          owned.kind == ReplyKind::faq && owned.faq ? faq->find(owned.faq->entry()) : nullptr,
+          owned.score,
+          static_cast<int32_t>(owned.kind),
+          from_one(owned.affirmation),
+          from_one(owned.continuation),
+          owned.question_shortened ? 1 : 0};
+}
 
-  Reply owned;
-  std::shared_ptr<const FaqView> faq;
-  HitViews nearest;
-  std::deque<CitationView> citations;
-  std::vector<askwell_hit> quotes;
-  askwell_reply_info info{};
-};
+std::pair<Knowledge, AssistantOptions> capi::read_knowledge(
+    const askwell_assistant_options& given) {
+  AssistantOptions chosen{reader_options(read_options(given.reader_options))};
+  set_if_given(chosen.passages, given.passages);
+  Knowledge knowledge;
+  if (given.index != nullptr) knowledge.index = given.index->index;
+  if (given.faq != nullptr) knowledge.faq = given.faq->view->model;
+  if (given.reader != nullptr) knowledge.reader = given.reader->model;
+  if (given.passage.length != 0) {
+    Passage passage{std::string(view(given.passage, "passage"))};
+    if (chosen.reader.format != PassageFormat::text)
+      passage = parse_conversation_passage(std::move(passage.text), chosen.reader.limits);
+    knowledge.passage = std::make_shared<const FixedPassage>(
+        FixedPassage{"passage", std::move(passage.text), std::move(passage.utterances)});
+  }
+  return {std::move(knowledge), chosen};
+}
 
 askwell_status askwell_assistant_create(const askwell_assistant_options* options,
                                         askwell_assistant** assistant, askwell_error** error) {
   return create(assistant, error, [&] {
     const askwell_assistant_options given = read_options(options);
-    const askwell_reader_options reading = read_options(given.reader_options);
-    AssistantOptions chosen{reader_options(reading)};
-    set_if_given(chosen.passages, given.passages);
-    Knowledge knowledge;
-    if (given.index != nullptr) knowledge.index = given.index->index;
-    if (given.faq != nullptr) knowledge.faq = given.faq->view->model;
-    if (given.reader != nullptr) knowledge.reader = given.reader->model;
-    if (given.passage.length != 0) {
-      Passage passage{std::string(view(given.passage, "passage"))};
-      if (chosen.reader.format != PassageFormat::text)
-        passage = parse_conversation_passage(std::move(passage.text), chosen.reader.limits);
-      knowledge.passage = std::make_shared<const FixedPassage>(
-          FixedPassage{"passage", std::move(passage.text), std::move(passage.utterances)});
-    }
+    auto [knowledge, chosen] = read_knowledge(given);
     Assistant made(std::move(knowledge), chosen);
-    if (made.reader() != nullptr) offload_if_asked(*made.reader(), reading);
+    if (made.reader() != nullptr)
+      offload_if_asked(*made.reader(), read_options(given.reader_options));
     return askwell_assistant{std::move(made), given.faq != nullptr ? given.faq->view : nullptr,
                              chosen.reader.limits};
   });

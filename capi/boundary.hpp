@@ -16,7 +16,13 @@
 
 struct askwell_cancellation : askwell::Cancellation {};
 
+struct askwell_error {
+  std::string message;
+};
+
 struct askwell_model {
+  explicit askwell_model(std::shared_ptr<const askwell::Model> loaded);
+
   std::shared_ptr<const askwell::Model> model;
   askwell_model_info info;
 };
@@ -98,8 +104,7 @@ inline std::vector<std::pair<std::string, std::string>> to_pairs(const askwell_t
 }
 
 inline EncoderSource encoder_source(const askwell_model* encoder) {
-  if (encoder == nullptr) return load_encoder;
-  return [encoder](const std::string&) { return encoder->model; };
+  return encoder != nullptr ? use_encoder(encoder->model) : load_encoder;
 }
 
 inline void check_struct_size(std::size_t size) {

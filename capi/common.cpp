@@ -5,10 +5,6 @@
 #include "askwell/version.hpp"
 #include "boundary.hpp"
 
-struct askwell_error {
-  std::string message;
-};
-
 namespace {
 
 static_assert(static_cast<int>(askwell::ErrorCode::invalid_argument) == ASKWELL_INVALID_ARGUMENT &&

@@ -1,6 +1,7 @@
 #include "askwell/eval/faq.hpp"
 
 #include "askwell/formats/faq_report_page.hpp"
+#include "askwell/learn/review.hpp"
 #include "faq_handles.hpp"
 
 using namespace askwell;
@@ -11,22 +12,17 @@ struct askwell_faq {
   Faq faq;
 };
 
-struct askwell_faq_answers {
-  askwell_faq_answers(const std::vector<FaqAnswer>& found, std::shared_ptr<const FaqView> model)
-      : view(std::move(model)) {
-    for (const FaqAnswer& answer : found) {
-      answers.push_back({view->find(answer.entry()), answer.candidates.size(), answer.confidence,
-                         static_cast<int32_t>(answer.reason)});
-      std::vector<askwell_faq_candidate>& own = candidates.emplace_back();
-      for (const FaqCandidate& candidate : answer.candidates)
-        own.push_back({view->find(candidate.entry), candidate.score});
-    }
+askwell_faq_answers::askwell_faq_answers(const std::vector<FaqAnswer>& found,
+                                         std::shared_ptr<const FaqView> model)
+    : view(std::move(model)) {
+  for (const FaqAnswer& answer : found) {
+    answers.push_back({view->find(answer.entry()), answer.candidates.size(), answer.confidence,
+                       static_cast<int32_t>(answer.reason), needs_review(answer) ? 1 : 0});
+    std::vector<askwell_faq_candidate>& own = candidates.emplace_back();
+    for (const FaqCandidate& candidate : answer.candidates)
+      own.push_back({view->find(candidate.entry), candidate.score});
   }
-
-  std::shared_ptr<const FaqView> view;
-  std::vector<askwell_faq_answer> answers;
-  std::vector<std::vector<askwell_faq_candidate>> candidates;
-};
+}
 
 struct askwell_faq_report {
   explicit askwell_faq_report(FaqReport made)

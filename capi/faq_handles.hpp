@@ -3,7 +3,7 @@
 #include <memory>
 #include <vector>
 
-#include "askwell/faq/faq_model.hpp"
+#include "askwell/faq/faq.hpp"
 #include "askwell/formats/faq_files.hpp"
 #include "boundary.hpp"
 
@@ -27,6 +27,9 @@ class FaqView {
   std::vector<std::vector<askwell_text_pair>> pairs_;
 };
 
+FaqResources faq_resources(const askwell_faq_train_options& given,
+                           const askwell_cancellation* cancellation);
+
 }  // namespace askwell::capi
 
 struct askwell_faq_data : askwell::FaqImport {};
@@ -36,4 +39,13 @@ struct askwell_faq_model {
       : view(std::make_shared<askwell::capi::FaqView>(std::move(model))) {}
 
   std::shared_ptr<const askwell::capi::FaqView> view;
+};
+
+struct askwell_faq_answers {
+  askwell_faq_answers(const std::vector<askwell::FaqAnswer>& found,
+                      std::shared_ptr<const askwell::capi::FaqView> model);
+
+  std::shared_ptr<const askwell::capi::FaqView> view;
+  std::vector<askwell_faq_answer> answers;
+  std::vector<std::vector<askwell_faq_candidate>> candidates;
 };

@@ -16,15 +16,6 @@ std::vector<std::string> strings(const askwell_text* texts, size_t count, std::s
   return {borrowed.begin(), borrowed.end()};
 }
 
-FaqResources resources(const askwell_faq_train_options& given,
-                       const askwell_cancellation* cancellation) {
-  FaqResources chosen{
-      encoder_source(given.encoder), session_options(given), {}, progress(given), cancellation};
-  set_if_given(chosen.limits.max_question_bytes, given.max_question_bytes);
-  set_if_given(chosen.limits.max_faq_entries, given.max_faq_entries);
-  return chosen;
-}
-
 FaqRecipe recipe(const askwell_faq_train_options& given) {
   FaqRecipe chosen{to_enum(given.vectoriser, kVectoriserNames),
                    to_enum(given.classifier, kClassifierNames),
@@ -57,6 +48,15 @@ const FaqModel& unwrap(const askwell_faq_model* model) {
 }
 
 }  // namespace
+
+FaqResources capi::faq_resources(const askwell_faq_train_options& given,
+                                 const askwell_cancellation* cancellation) {
+  FaqResources chosen{
+      encoder_source(given.encoder), session_options(given), {}, progress(given), cancellation};
+  set_if_given(chosen.limits.max_question_bytes, given.max_question_bytes);
+  set_if_given(chosen.limits.max_faq_entries, given.max_faq_entries);
+  return chosen;
+}
 
 FaqView::FaqView(FaqModel viewed)
     : model(std::move(viewed)),
@@ -134,9 +134,10 @@ askwell_status askwell_faq_model_train(const askwell_faq_data* data,
     const askwell_faq_train_options given = read_options(options);
     const FaqData& entries = require(data, "data").data;
     if (given.tune == 0)
-      return askwell_faq_model(train_faq(entries, recipe(given), resources(given, cancellation)));
+      return askwell_faq_model(
+          train_faq(entries, recipe(given), faq_resources(given, cancellation)));
     return askwell_faq_model(train_tuned_faq(
-        entries, recipe(given), resources(given, cancellation),
+        entries, recipe(given), faq_resources(given, cancellation),
         {given.tune_steps, given.tune_learning_rate, to_enum(given.device, kDeviceNames)}));
   });
 }
@@ -150,8 +151,8 @@ askwell_status askwell_faq_model_update(const askwell_faq_model* model,
   return create(updated, error, [&] {
     FaqData data = changed(unwrap(model).data(), changes != nullptr ? changes->data : FaqData(),
                            strings(remove, remove_count, "remove"));
-    return askwell_faq_model(
-        update_faq(unwrap(model), std::move(data), resources(read_options(options), cancellation)));
+    return askwell_faq_model(update_faq(unwrap(model), std::move(data),
+                                        faq_resources(read_options(options), cancellation)));
   });
 }
 
@@ -162,7 +163,7 @@ askwell_status askwell_faq_model_replace(const askwell_faq_model* model,
                                          askwell_faq_model** updated, askwell_error** error) {
   return create(updated, error, [&] {
     return askwell_faq_model(update_faq(unwrap(model), require(data, "data").data,
-                                        resources(read_options(options), cancellation)));
+                                        faq_resources(read_options(options), cancellation)));
   });
 }
 
@@ -211,7 +212,7 @@ askwell_status askwell_faq_compare(const askwell_faq_data* data, uint32_t vector
     grid.seed = given.seed;
     askwell_faq_comparison table;
     for (const FaqComparison& row :
-         compare_faq(require(data, "data").data, grid, resources(given, cancellation))) {
+         compare_faq(require(data, "data").data, grid, faq_resources(given, cancellation))) {
       table.rows.push_back({static_cast<int32_t>(row.vectoriser),
                             static_cast<int32_t>(row.classifier), row.held_out, row.accuracy});
     }

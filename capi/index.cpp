@@ -15,10 +15,6 @@ struct askwell_searcher {
   Searcher searcher;
 };
 
-struct askwell_hits {
-  HitViews views;
-};
-
 CitationView::CitationView(Citation cited)
     : owned_(std::move(cited)),
       metadata_(to_c_pairs(owned_.metadata)),

@@ -38,3 +38,7 @@ class HitViews {
 };
 
 }  // namespace askwell::capi
+
+struct askwell_hits {
+  askwell::capi::HitViews views;
+};

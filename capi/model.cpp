@@ -15,17 +15,24 @@ namespace {
 
 askwell_model load(const ModelFiles& files, const askwell_model_options* given) {
   const askwell_model_options options = read_options(given);
-  auto model =
+  return askwell_model(
       Model::load(files, {to_enum(options.precision, kPrecisionNames), options.no_cache == 0,
-                          path(options.cache_directory, "cache_directory")});
-  const EncoderConfig& config = model->config().encoder;
-  return {model,
-          {to_c(kArchitectureNames[config.architecture]), config.layers, config.hidden,
-           model->tokenizer().size(), config.max_tokens, options.precision,
-           model->has_span_head() ? 1 : 0, model->config().reader.marks.empty() ? 0 : 1}};
+                          path(options.cache_directory, "cache_directory")}));
 }
 
 }  // namespace
+
+askwell_model::askwell_model(std::shared_ptr<const Model> loaded) : model(std::move(loaded)) {
+  const EncoderConfig& config = model->config().encoder;
+  info = {to_c(kArchitectureNames[config.architecture]),
+          config.layers,
+          config.hidden,
+          model->tokenizer().size(),
+          config.max_tokens,
+          static_cast<int32_t>(model->precision()),
+          model->has_span_head() ? 1 : 0,
+          model->config().reader.marks.empty() ? 0 : 1};
+}
 
 askwell_status askwell_model_load(const char* name, size_t name_length,
                                   const askwell_model_options* options, askwell_model** model,

@@ -33,6 +33,9 @@ int32_t from_one(const std::optional<Act>& act) {
 ReaderOptions reader_options(const askwell_reader_options& given);
 void offload_if_asked(Reader& reader, const askwell_reader_options& given);
 
+std::vector<ReadingSet> read_sets(const askwell_text* paths, size_t count, std::string_view name,
+                                  const Limits& limits);
+
 /// It may set scores of its own.
 using Predictor = std::function<Predictions(const ReadingSet&, History, const Progress&,
                                             askwell_reading_scores&)>;

@@ -1,20 +1,12 @@
 #include "askwell/formats/reading_files.hpp"
 #include "askwell/model/hub.hpp"
 #include "askwell/train/reader_training.hpp"
-#include "boundary.hpp"
+#include "reader_handles.hpp"
 
 using namespace askwell;
 using namespace askwell::capi;
 
 namespace {
-
-std::vector<ReadingSet> read_sets(const askwell_text* paths, size_t count, std::string_view name,
-                                  const Limits& limits) {
-  std::vector<ReadingSet> sets;
-  for (const askwell_text& file : array(paths, count, name))
-    sets.push_back(read_reading_set(path(file, name), {.limits = limits}));
-  return sets;
-}
 
 TrainingRecipe recipe(const askwell_train_options& given, size_t sets) {
   TrainingRecipe chosen{.full = given.full != 0,
@@ -47,6 +39,14 @@ TrainingResources resources(const askwell_train_options& given,
 }
 
 }  // namespace
+
+std::vector<ReadingSet> capi::read_sets(const askwell_text* paths, size_t count,
+                                        std::string_view name, const Limits& limits) {
+  std::vector<ReadingSet> sets;
+  for (const askwell_text& file : array(paths, count, name))
+    sets.push_back(read_reading_set(path(file, name), {.limits = limits}));
+  return sets;
+}
 
 askwell_status askwell_train(const askwell_text* paths, size_t count, const char* out,
                              size_t out_length, const askwell_train_options* options,

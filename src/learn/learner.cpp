@@ -5,6 +5,7 @@
 #include <mutex>
 
 #include "askwell/model/hub.hpp"
+#include "askwell/support/hash.hpp"
 #include "learn/run_plan.hpp"
 #include "support/background_job.hpp"
 #include "support/locked_folder.hpp"
@@ -15,7 +16,7 @@ namespace askwell {
 class Learner::State {
  public:
   State(const std::filesystem::path& folder, LearningOptions options)
-      : options_(std::move(options)), folder_(folder, "learner") {
+      : options_(std::move(options)), folder_(std::filesystem::absolute(folder), "learner") {
     check_range("the batch", static_cast<double>(options_.batch), 1, 1e9);
     check_range("the replay", options_.replay, 0, 100);
     learn::VersionLog log = learn::VersionLog::read(log_file());
@@ -142,6 +143,11 @@ class Learner::State {
 
   [[nodiscard]] std::vector<ReadingSet> dev_sets(const LearningData& data) const {
     return learn::dev_of(data, locked([&] { return log_.held_out; }));
+  }
+
+  [[nodiscard]] bool holds_out(std::string_view passage) const {
+    const std::uint64_t key = hash_bytes(passage);
+    return locked([&] { return log_.held_out.contains(key); });
   }
 
   VersionScores score(std::span<const ReadingSet> sets, const Cancellation* cancellation) {
@@ -303,6 +309,8 @@ LearningStatus Learner::status() const { return state_->status(); }
 std::vector<ReadingSet> Learner::dev_sets(const LearningData& data) const {
   return state_->dev_sets(data);
 }
+
+bool Learner::holds_out(std::string_view passage) const { return state_->holds_out(passage); }
 
 VersionScores Learner::score(std::span<const ReadingSet> sets, const Cancellation* cancellation) {
   return state_->score(sets, cancellation);

@@ -114,11 +114,7 @@ void Learning::snapshot(const Cancellation& stop) {
   database_.write(end_overdue_dialogues);
   Record record = database_.read(snapshot_counts);
   const VersionScores dev = learner_.score(dev_sets(), &stop);
-  for (std::size_t type = 0; type < kQuestionWords; ++type) {
-    const SpanScores& scores = dev.scores.by_type[type];
-    guidance_.set_dev_score(static_cast<QuestionType>(type),
-                            {scores.exact_match() / 100, scores.f1() / 100});
-  }
+  guidance_.set_dev_scores(dev.scores);
   const VersionScores test = learner_.score(test_, &stop);
   if (test.version != dev.version) return;  // The swap has asked for another snapshot.
   record.update({{"model_version", dev.version},

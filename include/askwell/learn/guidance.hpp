@@ -12,10 +12,9 @@
 #include <unordered_map>
 #include <vector>
 
-#include "askwell/eval/span_metrics.hpp"
+#include "askwell/eval/type_scores.hpp"
 #include "askwell/support/limits.hpp"
 #include "askwell/support/random.hpp"
-#include "askwell/text/question_type.hpp"
 
 namespace askwell {
 
@@ -67,6 +66,13 @@ class Guidance {
     check_range("F1", score.f1, 0, 1);
     const std::lock_guard lock(mutex_);
     dev_.at(static_cast<std::size_t>(type)) = score;
+  }
+
+  void set_dev_scores(const TypeScores& dev) {
+    for (std::size_t type = 0; type < dev.by_type.size(); ++type) {
+      set_dev_score(static_cast<QuestionType>(type),
+                    {dev.by_type[type].exact_match() / 100, dev.by_type[type].f1() / 100});
+    }
   }
 
   [[nodiscard]] std::array<double, kQuestionWords> weights() const {

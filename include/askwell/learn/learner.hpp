@@ -107,6 +107,8 @@ class Learner {
   [[nodiscard]] LearningStatus status() const;
   /// `data.dev`, or else the answers that have been held out in its place.
   [[nodiscard]] std::vector<ReadingSet> dev_sets(const LearningData& data) const;
+  /// Whether the passage's answers are among those. People should not be guided to it.
+  [[nodiscard]] bool holds_out(std::string_view passage) const;
   /// The current version's scores. They are remembered until the version or the sets change.
   [[nodiscard]] VersionScores score(std::span<const ReadingSet> sets,
                                     const Cancellation* cancellation = nullptr);

@@ -22,7 +22,7 @@ struct PoolLoad {
 };
 
 /// Lets any number of threads answer from one set of models, which can be replaced meanwhile. A
-/// lone call gets all the threads, and many calls get one each.
+/// lone call gets all the threads, and many calls get one each. A copy is the same pool.
 class ModelPool {
   struct Shared;
   struct Sessions;

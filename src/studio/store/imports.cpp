@@ -60,13 +60,16 @@ class Importer {
   }
 
   void add_document(const Document& document) {
-    const auto add_text = [&](const std::string& text) {
-      add({{document.source, text}, document.title, document.background, document.metadata});
+    const auto add_section = [&](const Section& section) {
+      add({{document.source, section.text},
+           section.heading.empty() ? document.title : section.heading,
+           document.background,
+           document.metadata});
     };
     const std::vector<Section>& sections = document.sections;
     if (sections.size() == 1 && sections.front().text.size() <= kLongestWholeDocument)
-      return add_text(sections.front().text);
-    for (const SourcePassage& passage : split_into_passages(document)) add_text(passage.text());
+      return add_section(sections.front());
+    for (const SourcePassage& passage : split_into_passages(document)) add_section(passage.section);
   }
 
   void add(StoredPassage passage) {
