@@ -18,6 +18,8 @@ SUITES = [
     "faq_speed",
     "faq_accuracy",
     "faq_tuning",
+    "review",
+    "review_scale",
     "forum",
     "parity",
 ]

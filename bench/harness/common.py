@@ -49,11 +49,15 @@ class Question:
     references: list[str]
 
 
-def askwell(*arguments: object, stdin: str = "") -> list[Any]:
-    """Runs the program and returns the objects that it prints."""
-    command = [str(PROGRAM), *map(str, arguments), "--json"]
+def run_program(name: str, *arguments: object, stdin: str = "") -> list[Any]:
+    """Runs a program of the build and returns the objects that it prints."""
+    command = [str(PROGRAM.with_name(name)), *map(str, arguments)]
     output = subprocess.run(command, input=stdin.encode(), stdout=subprocess.PIPE, check=True)
     return [json.loads(line) for line in output.stdout.splitlines()]
+
+
+def askwell(*arguments: object, stdin: str = "") -> list[Any]:
+    return run_program(PROGRAM.name, *arguments, "--json", stdin=stdin)
 
 
 @contextmanager

@@ -1,7 +1,5 @@
 """Time and memory of an index as it grows, on generated passages."""
 
-import json
-import subprocess
 import tempfile
 from pathlib import Path
 from typing import Any
@@ -10,10 +8,7 @@ from harness import common
 
 
 def measure(step: str, path: Path, passages: int, threads: int) -> Any:
-    command = [common.PROGRAM.with_name("index_scale"), step, path, passages, threads]
-    return json.loads(
-        subprocess.run(list(map(str, command)), stdout=subprocess.PIPE, check=True).stdout
-    )
+    return common.run_program("index_scale", step, path, passages, threads)[0]
 
 
 def run(settings: common.Settings) -> None:
