@@ -15,12 +15,10 @@ namespace {
 using Waiting = std::vector<LiveQuestion>;
 using Groups = std::vector<std::vector<std::size_t>>;
 
-const std::shared_ptr<const Model>& topic_encoder() {
+FaqResources with_topics() {
   static const auto model = topic_model().load();
-  return model;
+  return {[](const std::string&) { return model; }, {.threads = 1}};
 }
-
-FaqResources with_topics() { return {use_encoder(topic_encoder()), {.threads = 1}}; }
 
 FaqResources without_models() {
   return {[](const std::string& name) -> std::shared_ptr<const Model> {
