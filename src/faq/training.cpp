@@ -28,7 +28,7 @@ Vectorised embed(const Corpus& corpus, Vectoriser vectoriser,
 }
 
 /// If the recipe asks for it.
-void search(Trained& trained, std::span<const Fold> folds, const FaqResources& resources) {
+void search_settings(Trained& trained, std::span<const Fold> folds, const FaqResources& resources) {
   FaqRecipe& recipe = trained.recipe;
   if (!recipe.search) return;
   if (resources.progress) resources.progress("searching", 0, 1);
@@ -165,7 +165,7 @@ FaqModel train_with(Tuner& tuner, FaqData data, const FaqRecipe& recipe,
   // which then calibrates, and only the rest of the steps see everything.
   const Adapter early = tuner.tune(groups_of(corpus, folds.front().members), kBeforeCalibrating);
   vectorise(*trained, base->with(early, false), nullptr, resources);
-  search(*trained, std::span(folds).first(1), resources);
+  search_settings(*trained, std::span(folds).first(1), resources);
   const std::vector<Trial> trials =
       Validation{corpus, trained->vectors.features, resources.cancellation}.run(folds.front(),
                                                                                 trained->recipe);
@@ -195,7 +195,7 @@ FaqModel train_faq(FaqData data, const FaqRecipe& recipe, const FaqResources& re
   const std::shared_ptr<Trained> trained = prepare(std::move(data), recipe, resources);
   const std::shared_ptr<const Model> encoder = choose_encoder(*trained, resources);
   vectorise(*trained, encoder, nullptr, resources);
-  search(*trained, selection_folds(trained->corpus, recipe.seed), resources);
+  search_settings(*trained, selection_folds(trained->corpus, recipe.seed), resources);
   fit_and_calibrate(*trained, resources);
   return finish(trained, encoder);
 }

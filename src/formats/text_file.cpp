@@ -15,7 +15,7 @@
 namespace askwell {
 namespace {
 
-constexpr std::size_t kChunk = 1 << 16;
+constexpr std::size_t kDecodedChunk = 1 << 16;
 
 std::size_t line_of_end(std::string_view text) {
   return 1 + static_cast<std::size_t>(std::count(text.begin(), text.end(), '\n'));
@@ -42,7 +42,7 @@ std::string convert(std::string& bytes, const std::string& encoding) {
   char* input = bytes.data();
   // The last call, without input, flushes what a converter holds back.
   for (std::size_t left = bytes.size(), flushed = 0; flushed == 0;) {
-    std::array<char, kChunk> chunk;
+    std::array<char, kDecodedChunk> chunk;
     char* output = chunk.data();
     std::size_t room = chunk.size();
     flushed = left == 0 ? 1 : 0;

@@ -35,9 +35,9 @@ void pair_keys_with_values(Tree& map) {
   map.children = std::move(members);
 }
 
-class TreeEvents {
+class YamlEvents {
  public:
-  TreeEvents(std::size_t text_bytes, const Limits& limits)
+  YamlEvents(std::size_t text_bytes, const Limits& limits)
       : limits_(limits), alias_limit_(kAliasBytes + kAliasBytesPerByte * text_bytes) {
     open_.push_back({{Tree::Kind::list, 1}, {}});
   }
@@ -146,7 +146,7 @@ Tree parse_yaml_documents(std::string_view text, const Limits& limits) {
       &parser, yaml_parser_delete);
   yaml_parser_set_input_string(&parser, reinterpret_cast<const unsigned char*>(text.data()),
                                text.size());
-  TreeEvents events(text.size(), limits);
+  YamlEvents events(text.size(), limits);
   while (true) {
     yaml_event_t event;
     if (yaml_parser_parse(&parser, &event) == 0) fail_on_syntax(parser, text);

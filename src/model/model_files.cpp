@@ -9,7 +9,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool is_listed(const fs::path& path) {
+bool has_directory_entry(const fs::path& path) {
   std::error_code ignored;
   return fs::symlink_status(path, ignored).type() != fs::file_type::not_found;
 }
@@ -86,7 +86,7 @@ std::optional<std::string> ModelFiles::wanted_base() const {
 std::optional<fs::path> ModelFiles::path(std::string_view name) const {
   if (buffers_.contains(name)) return std::nullopt;
   for (const fs::path* folder : {&adapter_folder_, &folder_}) {
-    if (!folder->empty() && is_listed(*folder / name)) return *folder / name;
+    if (!folder->empty() && has_directory_entry(*folder / name)) return *folder / name;
   }
   return std::nullopt;
 }

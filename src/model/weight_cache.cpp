@@ -14,12 +14,12 @@ namespace {
 namespace fs = std::filesystem;
 
 /// Raise it with any change to the layout of Weights or to how they are packed.
-constexpr std::uint64_t kFormatVersion = 1;
+constexpr std::uint64_t kCacheVersion = 1;
 
 /// One cache line, so that the block after it is aligned.
 struct Header {
   std::array<char, 8> magic = {'A', 'K', 'W', 'P', 'A', 'C', 'K', '\n'};
-  std::uint64_t version = kFormatVersion;
+  std::uint64_t version = kCacheVersion;
   std::uint64_t source_stamp = 0;
   std::uint64_t source_hash = 0;
   std::uint64_t has_span_head = 0;

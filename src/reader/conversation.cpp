@@ -7,7 +7,7 @@ namespace askwell {
 namespace {
 
 constexpr std::string_view kVersionKey = "askwell_conversation";
-constexpr std::size_t kFormatVersion = 1;
+constexpr std::size_t kConversationVersion = 1;
 
 Turn read_turn(const Json& json) {
   Turn turn{member<std::string>(json, "question"),
@@ -38,7 +38,7 @@ std::string Conversation::save() const {
       saved.back().update(
           {{"source", turn.source}, {"passage", to_hex(turn.passage)}, {"depth", turn.depth}});
   }
-  return Json{{kVersionKey, kFormatVersion}, {"turns", std::move(saved)}}.dump();
+  return Json{{kVersionKey, kConversationVersion}, {"turns", std::move(saved)}}.dump();
 }
 
 Conversation Conversation::restore(std::string_view saved, const Limits& limits) {
@@ -46,7 +46,7 @@ Conversation Conversation::restore(std::string_view saved, const Limits& limits)
   const Json json = parse_json(saved, limits);
   const auto version = optional_member<std::size_t>(json, kVersionKey);
   if (!version) fail(ErrorCode::bad_file, "it is not a saved conversation");
-  if (*version != kFormatVersion) {
+  if (*version != kConversationVersion) {
     fail(ErrorCode::unsupported, "the conversation has format {}, which needs a newer askwell",
          *version);
   }

@@ -27,8 +27,27 @@ unsigned process_generation() {
   return generation.load(std::memory_order_relaxed);
 }
 
+/// Threads started in its scope leave the host's signals to the host's threads.
+class SignalsBlocked {
+ public:
+  SignalsBlocked() {
+    sigset_t blocked;
+    ::sigfillset(&blocked);
+    for (const int fault : {SIGSEGV, SIGBUS, SIGFPE, SIGILL}) ::sigdelset(&blocked, fault);
+    ::pthread_sigmask(SIG_BLOCK, &blocked, &previous_);
+  }
+  SignalsBlocked(const SignalsBlocked&) = delete;
+  SignalsBlocked& operator=(const SignalsBlocked&) = delete;
+  ~SignalsBlocked() { ::pthread_sigmask(SIG_SETMASK, &previous_, nullptr); }
+
+ private:
+  sigset_t previous_{};
+};
+
+}  // namespace
+
 /// Waits by spinning, since the steps of a pass are microseconds apart, and then by sleeping.
-class Signal {
+class CrewSignal {
  public:
   template <class Ready>
   void wait(const Ready& ready) {
@@ -60,25 +79,6 @@ class Signal {
   std::mutex mutex_;
   std::condition_variable changed_;
 };
-
-/// Threads started in its scope leave the host's signals to the host's threads.
-class SignalsBlocked {
- public:
-  SignalsBlocked() {
-    sigset_t blocked;
-    ::sigfillset(&blocked);
-    for (const int fault : {SIGSEGV, SIGBUS, SIGFPE, SIGILL}) ::sigdelset(&blocked, fault);
-    ::pthread_sigmask(SIG_BLOCK, &blocked, &previous_);
-  }
-  SignalsBlocked(const SignalsBlocked&) = delete;
-  SignalsBlocked& operator=(const SignalsBlocked&) = delete;
-  ~SignalsBlocked() { ::pthread_sigmask(SIG_SETMASK, &previous_, nullptr); }
-
- private:
-  sigset_t previous_{};
-};
-
-}  // namespace
 
 /// The caller waits for tasks, not for threads, so a thread that gets no core delays nobody.
 class ThreadPool::Crew {
@@ -146,8 +146,8 @@ class ThreadPool::Crew {
   Call call_ = nullptr;
   std::atomic<bool> stopping_{false};
   unsigned generation_ = process_generation();
-  Signal work_posted_;
-  Signal work_done_;
+  CrewSignal work_posted_;
+  CrewSignal work_done_;
   std::mutex error_mutex_;
   std::exception_ptr error_;
   std::vector<std::thread> threads_;

@@ -54,9 +54,10 @@ std::string format_dialogues(const ReadingSet& data, const Predictions& predicti
 }
 
 /// Puts predictions in the order of a set's questions.
-class Collector {
+class PredictionSlots {
  public:
-  explicit Collector(const ReadingSet& data) : data_(data), predictions_(data.questions.size()) {
+  explicit PredictionSlots(const ReadingSet& data)
+      : data_(data), predictions_(data.questions.size()) {
     for (std::size_t i = 0; i < data.questions.size(); ++i) index_[data.questions[i].id] = i;
   }
 
@@ -97,7 +98,7 @@ Json turn_of(const Json& dialogue, std::size_t i, std::size_t turns) {
   return turn;
 }
 
-void read_dialogue(const Json& dialogue, Collector& collector) {
+void read_dialogue(const Json& dialogue, PredictionSlots& collector) {
   const std::size_t turns = array_member(dialogue, "qid").size();
   for (std::size_t i = 0; i < turns; ++i) {
     const Json turn = turn_of(dialogue, i, turns);
@@ -113,7 +114,7 @@ void read_dialogue(const Json& dialogue, Collector& collector) {
   }
 }
 
-void read_texts(const Json& texts, Collector& collector) {
+void read_texts(const Json& texts, PredictionSlots& collector) {
   if (!texts.is_object())
     fail(ErrorCode::bad_file, "it must be an object from question id to text");
   for (const auto& item : texts.items()) {
@@ -140,7 +141,7 @@ void write_predictions(const std::filesystem::path& path, const ReadingSet& data
 }
 
 Predictions parse_predictions(std::string_view text, const ReadingSet& data, const Limits& limits) {
-  Collector collector(data);
+  PredictionSlots collector(data);
   if (data.format != ReadingFormat::quac) {
     read_texts(parse_json(text, limits), collector);
   } else if (trim(text).starts_with('[')) {
