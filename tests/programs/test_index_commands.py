@@ -4,6 +4,9 @@ import json
 import os
 import pty
 import subprocess
+import termios
+import time
+import tty
 
 from harness import PROGRAM, ProgramTest
 
@@ -100,6 +103,9 @@ class IndexCommands(ProgramTest):
                 screen = b""
                 while not screen.endswith(b"> "):
                     screen += os.read(keyboard, 1024)
+                # libedit prompts before it leaves line mode, where the terminal would eat Ctrl-D.
+                while termios.tcgetattr(keyboard)[tty.LFLAG] & termios.ICANON:
+                    time.sleep(0.001)
                 os.write(keyboard, keys)
                 answers += [
                     json.loads(line)["answer"] for line in [child.stdout.readline()] if line
