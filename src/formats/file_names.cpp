@@ -5,8 +5,11 @@
 #include "formats/plain_text.hpp"
 
 namespace askwell {
+namespace {
 
 namespace fs = std::filesystem;
+
+}  // namespace
 
 bool is_hidden(const fs::path& part) {
   const std::string name = part.string();
