@@ -4,7 +4,7 @@
 #include "support/json.hpp"
 #include "support/tiny_model.hpp"
 
-namespace askwell::test {
+namespace askwell::test::adapter_suite {
 namespace {
 
 /// A rank-3 adapter as PEFT saves it, and the model that merging it by hand gives.
@@ -152,4 +152,4 @@ TEST_CASE_FIXTURE(Adapted, "mutated adapter files load or are refused") {
 }
 
 }  // namespace
-}  // namespace askwell::test
+}  // namespace askwell::test::adapter_suite

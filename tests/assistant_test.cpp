@@ -5,7 +5,7 @@
 #include "support/c_helpers.hpp"
 #include "support/tiny_model.hpp"
 
-namespace askwell::test {
+namespace askwell::test::assistant_suite {
 namespace {
 
 /// The reader quotes "Okafor", "B12" and "cafe", best first, and none twice.
@@ -171,4 +171,4 @@ TEST_CASE_FIXTURE(Office, "an index is updated, searched and asked through the C
 }
 
 }  // namespace
-}  // namespace askwell::test
+}  // namespace askwell::test::assistant_suite

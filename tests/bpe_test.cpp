@@ -8,7 +8,7 @@
 #include "support/json.hpp"
 #include "support/tiny_model.hpp"
 
-namespace askwell::test {
+namespace askwell::test::bpe_suite {
 namespace {
 
 using Strings = std::vector<std::string>;
@@ -336,4 +336,4 @@ TEST_CASE("damaged files work or are refused, and only valid JSON works") {
 }
 
 }  // namespace
-}  // namespace askwell::test
+}  // namespace askwell::test::bpe_suite

@@ -5,7 +5,7 @@
 #include "support/c_helpers.hpp"
 #include "support/tiny_model.hpp"
 
-namespace askwell::test {
+namespace askwell::test::capi_suite {
 namespace {
 
 struct Loaded {
@@ -172,4 +172,4 @@ TEST_CASE_FIXTURE(Loaded, "a cancelled call leaves the reader usable") {
 }
 
 }  // namespace
-}  // namespace askwell::test
+}  // namespace askwell::test::capi_suite

@@ -2,7 +2,7 @@
 #include "support/c_helpers.hpp"
 #include "support/tiny_model.hpp"
 
-namespace askwell::test {
+namespace askwell::test::conversation_suite {
 namespace {
 
 TEST_CASE("history changes the answer, and never leaks into it") {
@@ -189,4 +189,4 @@ TEST_CASE("a conversation through the C ABI") {
 }
 
 }  // namespace
-}  // namespace askwell::test
+}  // namespace askwell::test::conversation_suite

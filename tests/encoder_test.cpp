@@ -6,7 +6,7 @@
 #include "support/helpers.hpp"
 #include "support/tiny_model.hpp"
 
-namespace askwell::test {
+namespace askwell::test::encoder_suite {
 namespace {
 
 using Vector = std::vector<double>;
@@ -277,4 +277,4 @@ TEST_CASE("the encoder and the embedder refuse what they cannot run") {
 }
 
 }  // namespace
-}  // namespace askwell::test
+}  // namespace askwell::test::encoder_suite

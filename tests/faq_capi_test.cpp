@@ -3,7 +3,7 @@
 
 #include "support/c_helpers.hpp"
 
-namespace askwell::test {
+namespace askwell::test::faq_capi_suite {
 namespace {
 
 struct TrainedFaq {
@@ -134,4 +134,4 @@ TEST_CASE_FIXTURE(TrainedFaq, "null pointers and bad values give a status and a 
 }
 
 }  // namespace
-}  // namespace askwell::test
+}  // namespace askwell::test::faq_capi_suite

@@ -8,7 +8,7 @@
 #include "askwell/text/utf8.hpp"
 #include "support/helpers.hpp"
 
-namespace askwell {
+namespace askwell::faq_import_suite {
 namespace {
 
 using Entries = std::vector<FaqEntry>;
@@ -462,4 +462,4 @@ TEST_CASE("FAQ import: damaged files give a FAQ or an Error") {
 }
 
 }  // namespace
-}  // namespace askwell
+}  // namespace askwell::faq_import_suite

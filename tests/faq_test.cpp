@@ -11,7 +11,7 @@
 #include "support/helpers.hpp"
 #include "support/tiny_model.hpp"
 
-namespace askwell::test {
+namespace askwell::test::faq_suite {
 namespace {
 
 const FaqData& bank() {
@@ -391,4 +391,4 @@ TEST_CASE("evaluation matches entries by label or by answer, and counts the rest
 }
 
 }  // namespace
-}  // namespace askwell::test
+}  // namespace askwell::test::faq_suite

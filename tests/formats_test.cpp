@@ -5,7 +5,7 @@
 #include "askwell/support/files.hpp"
 #include "support/helpers.hpp"
 
-namespace askwell::test {
+namespace askwell::test::formats_suite {
 namespace {
 
 constexpr std::string_view kSquad = R"({"data": [{"paragraphs": [{"context": "Gate B12.", "qas": [
@@ -114,4 +114,4 @@ TEST_CASE("writing keeps a link and permissions, and a failure leaves nothing be
 }
 
 }  // namespace
-}  // namespace askwell::test
+}  // namespace askwell::test::formats_suite

@@ -6,7 +6,7 @@
 #include "support/c_helpers.hpp"
 #include "support/gzip.hpp"
 
-namespace askwell::test {
+namespace askwell::test::forum_suite {
 namespace {
 
 namespace fs = std::filesystem;
@@ -223,4 +223,4 @@ TEST_CASE("a damaged dump is read or skipped") {
 }
 
 }  // namespace
-}  // namespace askwell::test
+}  // namespace askwell::test::forum_suite

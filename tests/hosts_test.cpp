@@ -10,7 +10,7 @@
 #include "support/helpers.hpp"
 #include "support/tiny_model.hpp"
 
-namespace askwell::test {
+namespace askwell::test::hosts_suite {
 namespace {
 
 namespace fs = std::filesystem;
@@ -152,4 +152,4 @@ TEST_CASE("another thread cancels a call, and the reader goes on working") {
 }
 
 }  // namespace
-}  // namespace askwell::test
+}  // namespace askwell::test::hosts_suite

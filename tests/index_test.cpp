@@ -9,7 +9,7 @@
 #include "support/helpers.hpp"
 #include "support/tiny_model.hpp"
 
-namespace askwell::test {
+namespace askwell::test::index_suite {
 namespace {
 
 const EncoderSource& encoder() {
@@ -274,4 +274,4 @@ TEST_CASE_FIXTURE(Library, "an index of format 1 opens") {
 }
 
 }  // namespace
-}  // namespace askwell::test
+}  // namespace askwell::test::index_suite

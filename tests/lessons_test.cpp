@@ -9,7 +9,7 @@
 #include "support/toy_dialogues.hpp"
 #include "train/dev_sets.hpp"
 
-namespace askwell::train {
+namespace askwell::train::lessons_suite {
 namespace {
 
 TEST_CASE("a target is the answer's token, or the null span in a window without it") {
@@ -74,4 +74,4 @@ TEST_CASE("calibration puts the threshold between the right answers and the wron
 }
 
 }  // namespace
-}  // namespace askwell::train
+}  // namespace askwell::train::lessons_suite

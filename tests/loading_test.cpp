@@ -6,7 +6,7 @@
 #include "support/helpers.hpp"
 #include "support/tiny_model.hpp"
 
-namespace askwell::test {
+namespace askwell::test::loading_suite {
 namespace {
 
 namespace fs = std::filesystem;
@@ -206,4 +206,4 @@ TEST_CASE("a Hugging Face name is found in the Hub's cache") {
 }
 
 }  // namespace
-}  // namespace askwell::test
+}  // namespace askwell::test::loading_suite

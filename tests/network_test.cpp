@@ -9,7 +9,7 @@
 #include "train/parameters.hpp"
 #include "train/random.hpp"
 
-namespace askwell::train {
+namespace askwell::train::network_suite {
 namespace {
 
 using test::TempDirectory;
@@ -130,4 +130,4 @@ TEST_CASE("the learning rate warms up, peaks at 1 and ends near 0") {
 }
 
 }  // namespace
-}  // namespace askwell::train
+}  // namespace askwell::train::network_suite

@@ -6,7 +6,7 @@
 #include "support/helpers.hpp"
 #include "support/tiny_model.hpp"
 
-namespace askwell::test {
+namespace askwell::test::reader_suite {
 namespace {
 
 const std::shared_ptr<const Model>& keywords() {
@@ -223,4 +223,4 @@ TEST_CASE("SQuAD's metrics") {
 }
 
 }  // namespace
-}  // namespace askwell::test
+}  // namespace askwell::test::reader_suite

@@ -6,7 +6,7 @@
 #include "askwell/formats/squad.hpp"
 #include "support/helpers.hpp"
 
-namespace askwell::test {
+namespace askwell::test::reading_files_suite {
 namespace {
 
 using Ranges = std::vector<TextRange>;
@@ -217,4 +217,4 @@ TEST_CASE("damaged files are read or refused") {
 }
 
 }  // namespace
-}  // namespace askwell::test
+}  // namespace askwell::test::reading_files_suite

@@ -2,7 +2,7 @@
 #include "support/helpers.hpp"
 #include "support/tiny_model.hpp"
 
-namespace askwell::test {
+namespace askwell::test::reading_metrics_suite {
 namespace {
 
 using doctest::Approx;
@@ -151,4 +151,4 @@ TEST_CASE("answering a set gives what asking in turn gives, under each history")
 }
 
 }  // namespace
-}  // namespace askwell::test
+}  // namespace askwell::test::reading_metrics_suite

@@ -8,7 +8,7 @@
 #include "formats/plain_text.hpp"
 #include "support/gzip.hpp"
 
-namespace askwell::test {
+namespace askwell::test::sources_suite {
 namespace {
 
 namespace fs = std::filesystem;
@@ -390,4 +390,4 @@ TEST_CASE("a damaged file is read or skipped, and its origins stay in it") {
 }
 
 }  // namespace
-}  // namespace askwell::test
+}  // namespace askwell::test::sources_suite

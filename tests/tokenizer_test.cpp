@@ -4,7 +4,7 @@
 #include "askwell/text/sentence.hpp"
 #include "support/helpers.hpp"
 
-namespace askwell::test {
+namespace askwell::test::tokenizer_suite {
 namespace {
 
 Tokenizer make(std::vector<std::string> words, bool cased = false) {
@@ -193,4 +193,4 @@ TEST_CASE("a quotation is shown in its sentence") {
 }
 
 }  // namespace
-}  // namespace askwell::test
+}  // namespace askwell::test::tokenizer_suite

@@ -6,7 +6,7 @@
 #include "support/c_helpers.hpp"
 #include "support/toy_dialogues.hpp"
 
-namespace askwell::test {
+namespace askwell::test::training_suite {
 namespace {
 
 namespace fs = std::filesystem;
@@ -291,4 +291,4 @@ TEST_CASE_FIXTURE(Workshop,
 }
 
 }  // namespace
-}  // namespace askwell::test
+}  // namespace askwell::test::training_suite

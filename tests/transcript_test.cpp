@@ -5,7 +5,7 @@
 #include "askwell/text/utf8.hpp"
 #include "support/helpers.hpp"
 
-namespace askwell::test {
+namespace askwell::test::transcript_suite {
 namespace {
 
 std::string_view part(std::string_view text, TextRange range) {
@@ -136,4 +136,4 @@ TEST_CASE("long texts take linear time") {
 }
 
 }  // namespace
-}  // namespace askwell::test
+}  // namespace askwell::test::transcript_suite

@@ -8,7 +8,8 @@ elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
   target_sources(askwell_kernels PRIVATE int8_neon_dot.cpp)
   set_source_files_properties(int8_neon_dot.cpp PROPERTIES COMPILE_OPTIONS -march=armv8.2-a+dotprod)
 endif()
-set_target_properties(askwell_kernels PROPERTIES EXPORT_NAME kernels)
+# Each file is compiled for its own CPU, and within its own inlining budget.
+set_target_properties(askwell_kernels PROPERTIES EXPORT_NAME kernels UNITY_BUILD OFF)
 target_include_directories(askwell_kernels
   PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
          $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>

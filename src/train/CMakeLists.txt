@@ -22,7 +22,8 @@ if(NOT Torch_FOUND)
 endif()
 
 find_package(OpenMP REQUIRED COMPONENTS CXX)
-add_library(askwell_torch MODULE torch/native_ops.cpp torch/network.cpp)
+# native_ops.cpp comes last, since in a unity build its `using at::Tensor` would hide ours.
+add_library(askwell_torch MODULE torch/network.cpp torch/native_ops.cpp)
 set_target_properties(askwell_torch PROPERTIES
   CXX_VISIBILITY_PRESET hidden INSTALL_RPATH_USE_LINK_PATH ON)
 target_compile_definitions(askwell_torch PRIVATE ASKWELL_VERSION_TEXT="${PROJECT_VERSION}")
