@@ -7,7 +7,7 @@
 #include "support/helpers.hpp"
 #include "support/json.hpp"
 
-namespace askwell::test {
+namespace askwell::test::reading_export_suite {
 namespace {
 
 constexpr std::array kExportFormats{ExportFormat::squad, ExportFormat::quac,
@@ -387,4 +387,4 @@ TEST_CASE("a damaged CSV is refused, or read as a set that can be scored and wri
 }
 
 }  // namespace
-}  // namespace askwell::test
+}  // namespace askwell::test::reading_export_suite

@@ -9,7 +9,7 @@
 #include "support/helpers.hpp"
 #include "support/tiny_model.hpp"
 
-namespace askwell::test {
+namespace askwell::test::review_suite {
 namespace {
 
 using Waiting = std::vector<LiveQuestion>;
@@ -278,4 +278,4 @@ TEST_CASE("an empty queue loads nothing, and bad questions and cancelling are er
 }
 
 }  // namespace
-}  // namespace askwell::test
+}  // namespace askwell::test::review_suite

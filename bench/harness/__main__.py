@@ -20,6 +20,9 @@ SUITES = [
     "faq_tuning",
     "review",
     "review_scale",
+    "studio",
+    "studio_scale",
+    "studio_replay",
     "forum",
     "parity",
 ]

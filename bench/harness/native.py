@@ -138,3 +138,13 @@ class Assistant(Handle):
         return Handle(
             "reply", "assistant_ask", self, None, *text(question), None, c.c_size_t(0), None
         )
+
+
+class Pool(Handle):
+    def __init__(self, model: Handle, threads: int) -> None:
+        options = AssistantOptions(c.sizeof(AssistantOptions), reader=model._as_parameter_)
+        options.reader_options = c.pointer(SessionOptions(c.sizeof(SessionOptions), threads))
+        super().__init__("pool", "pool_create", c.byref(options), None)
+
+    def ask(self, question: str, passage: str) -> Handle:
+        return Handle("reply", "pool_read", self, None, *text(question), *text(passage), None)

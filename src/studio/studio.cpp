@@ -23,19 +23,6 @@ const std::string& made_private(const std::string& folder) {
   return folder;
 }
 
-/// All files go in, or none.
-struct FilledDatabase : Database {
-  FilledDatabase(const std::filesystem::path& file, const StudioOptions& options,
-                 const StudioResources& resources)
-      : Database(file) {
-    write([&](Connection& sql) {
-      import_files(sql, options.imports, Split::train, resources.input, resources.notice);
-      import_files(sql, options.dev, Split::dev, resources.input, resources.notice);
-      import_files(sql, options.test, Split::test, resources.input, resources.notice);
-    });
-  }
-};
-
 PoolOptions with_all_candidates(PoolOptions options) {
   options.assistant.reader.top = Answering::kMostCandidates;
   return options;
@@ -44,6 +31,19 @@ PoolOptions with_all_candidates(PoolOptions options) {
 }  // namespace
 
 struct Studio::Parts {
+  /// All files go in, or none.
+  struct FilledDatabase : Database {
+    FilledDatabase(const std::filesystem::path& file, const StudioOptions& options,
+                   const StudioResources& resources)
+        : Database(file) {
+      write([&](Connection& sql) {
+        import_files(sql, options.imports, Split::train, resources.input, resources.notice);
+        import_files(sql, options.dev, Split::dev, resources.input, resources.notice);
+        import_files(sql, options.test, Split::test, resources.input, resources.notice);
+      });
+    }
+  };
+
   Parts(const StudioOptions& options, const StudioResources& resources)
       : limits(resources.input.limits),
         folder(made_private(options.folder), "studio"),

@@ -2,18 +2,30 @@
 
 import http.client
 import json
+import re
 import subprocess
 import time
 from urllib.parse import urlsplit
 
-from harness import PROGRAM, ProgramTest
+import jsonschema
+
+from harness import PROGRAM, ROOT, ProgramTest
 
 ADMIN_KEY = "the-admin-key-of-a-test"
 PARCEL = "📦\r\nships Friday"
+OPENAPI = json.loads((ROOT / "src/studio/web/openapi.json").read_text())
+
+
+def check_against_openapi(method, path, status, record):
+    schema = {"$ref": "#/components/schemas/Error"}
+    if status < 400:
+        operation = OPENAPI["paths"][re.sub(r"\d+", "{id}", urlsplit(path).path)][method.lower()]
+        schema = operation["responses"][str(status)]["content"]["application/json"]["schema"]
+    jsonschema.Draft202012Validator(schema | {"components": OPENAPI["components"]}).validate(record)
 
 
 class Studio:
-    """A running server. `get` and `post` check the status, and return the parsed body."""
+    """A running server. `get` and `post` check the status and the schema of the reply."""
 
     def __init__(self, test, process, url):
         self.test, self.process, self.url = test, process, url
@@ -42,7 +54,7 @@ class Studio:
         if response.getheader("Content-Type") != "application/json":
             return content
         record = json.loads(content)
-        self.test.check_reply(method, path, status, record)
+        check_against_openapi(method, path, status, record)
         return record
 
     def get(self, path, **options):
@@ -75,9 +87,6 @@ class Studio:
 
 
 class StudioTest(ProgramTest):
-    def check_reply(self, method, path, status, record):
-        """A test class may hold every JSON reply to something."""
-
     def log(self):
         return (self.folder / "serve.log").read_text()
 
