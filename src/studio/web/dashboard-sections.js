@@ -60,9 +60,9 @@ export function plots(snapshots) {
       whenEmpty: "",
     },
     {
-      title: "F1 against people’s answers, and on dev and test",
+      title: "The model’s F1",
       series: [
-        line("User–model", (snapshot) => snapshot.user_model_f1),
+        line("Against people", (snapshot) => snapshot.user_model_f1),
         line("Dev", (snapshot) => snapshot.dev?.all.f1),
         line("Test", (snapshot) => snapshot.test?.all.f1),
       ],
@@ -156,11 +156,11 @@ export function versionsTable({ versions, current }, serve) {
   const rows = versions.map((/** @type {any} */ entry) => [
     String(entry.version),
     status(entry),
-    dateAndTime(entry.time),
+    [entry.dev_before !== null && `${number(entry.dev_before, 1)} → `, number(entry.dev_after, 1)],
     entry.parent === null
       ? "Given"
       : `Version ${entry.parent} + ${counted(entry.answers, "answer")}`,
-    [entry.dev_before !== null && `${number(entry.dev_before, 1)} → `, number(entry.dev_after, 1)],
+    dateAndTime(entry.time),
   ]);
-  return table("Model versions", ["Version", "Status", "Made", "From", "Dev F1"], rows.reverse());
+  return table("Model versions", ["Version", "Status", "Dev F1", "From", "Made"], rows.reverse());
 }

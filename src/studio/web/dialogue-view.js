@@ -153,8 +153,12 @@ function expertDesk(dialogue, move, notice) {
   const context =
     dialogue.background &&
     element("details", {}, element("summary", {}, "What the asker knows"), background(dialogue));
+  // On a narrow screen the dialogue is out of sight, below the passage.
+  const reminder = element("p", { class: "feedback asked reminder", dir: "auto" });
+  const reference = passageCard(dialogue, picker, context);
+  picker.element.before(reminder);
   return {
-    reference: passageCard(dialogue, picker, context),
+    reference,
     controls: element(
       "div",
       { class: "stack" },
@@ -165,6 +169,7 @@ function expertDesk(dialogue, move, notice) {
     update(latest) {
       dialogue = latest;
       if (dialogue.turns.length !== draft.turn) beginTurn(dialogue.turns.length);
+      setText(reminder, dialogue.question ?? "Waiting for the next question…");
       for (const control of buttons) control.disabled = !isMyMove(dialogue);
     },
     focus: () => picker.focus(),

@@ -166,11 +166,7 @@ export function plotFigure(plot) {
   }
   // Drawn at its true width, since scaling would shrink the labels on a phone.
   const canvas = element("div", { class: "plot" });
-  const observer = new ResizeObserver(() => {
-    if (canvas.isConnected) fill(canvas, drawing(plot, canvas.clientWidth));
-    else observer.disconnect();
-  });
-  observer.observe(canvas);
+  new ResizeObserver(() => fill(canvas, drawing(plot, canvas.clientWidth))).observe(canvas);
   figure.append(canvas, legend(plot), numbers(plot));
   return figure;
 }

@@ -75,7 +75,7 @@ function checkView(check, notice, next) {
     const nextButton = button("Next question", next, { kind: "primary" });
     fill(
       panel,
-      heading(task.question),
+      heading("Saved. Thank you."),
       element(
         "dl",
         { class: "exchange" },
@@ -94,9 +94,12 @@ function checkView(check, notice, next) {
 
   const history = transcript("The dialogue so far");
   fill(history, task.history.flatMap(turnBubbles));
-  const panel = card(
+  const question = card(
     task.history.length > 0 && [hint("Earlier in the dialogue"), history],
-    heading(task.question),
+    element("div", {}, hint("The question"), heading(task.question)),
+  );
+  const panel = card(
+    heading("Your answer"),
     actChoice("affirmation", acts, save),
     element(
       "div",
@@ -107,8 +110,9 @@ function checkView(check, notice, next) {
     ),
     notice.element,
   );
+  const columns = element("div", { class: "columns" }, passageCard(task, picker), panel);
   return {
-    element: element("div", { class: "columns panel-first" }, panel, passageCard(task, picker)),
+    element: element("div", { class: "stack" }, question, columns),
     focus() {
       picker.focus();
       announce(task.question);
