@@ -207,7 +207,7 @@ class RoundView {
 
 /** @param {Page} page */
 export async function showChallenge({ body, tools, info, signal }) {
-  if (info.passages === 0) return fill(body, noPassages("There are no passages yet"));
+  if (info.passages === 0) return fill(body, noPassages());
   const notice = new Notice();
   /** @type {Round} */
   let round = drafts.get("challenge") ?? (await drawRound());

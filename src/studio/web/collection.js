@@ -122,7 +122,7 @@ function stageOf(dialogue) {
 
 /** @param {Page} page */
 export async function showCollection({ body, tools, info, signal }) {
-  if (info.passages === 0) return fill(body, noPassages("There are no passages yet"));
+  if (info.passages === 0) return fill(body, noPassages());
   const notice = new Notice();
   const title = document.title;
   let stage = "";

@@ -45,7 +45,7 @@ export function plots(snapshots) {
   const line = (name, read) => ({ name, values: snapshots.map(read) });
   const byType = (/** @type {string} */ set) =>
     QUESTION_TYPES.map((type) => line(type, (snapshot) => snapshot[set]?.by_type[type]?.f1));
-  const needs = (/** @type {string} */ set) => `Give the server a ${set} set to see this.`;
+  const needs = (/** @type {string} */ set) => `Start the server with --${set} FILE to see this.`;
   const scored = (/** @type {string} */ set) => snapshots.some((snapshot) => snapshot[set]);
   const figures = [
     {
@@ -66,7 +66,7 @@ export function plots(snapshots) {
         line("Dev", (snapshot) => snapshot.dev?.all.f1),
         line("Test", (snapshot) => snapshot.test?.all.f1),
       ],
-      whenEmpty: "Correct an answer in the challenge, or give the server a dev set, to see this.",
+      whenEmpty: "Correct an answer in the challenge, or start the server with --dev FILE.",
     },
     { title: "Dev F1 by type of question", series: byType("dev"), whenEmpty: needs("dev") },
     { title: "Test F1 by type of question", series: byType("test"), whenEmpty: needs("test") },

@@ -57,7 +57,8 @@ function checkView(check, notice, next) {
   function submit(span) {
     return notice.run(async () => {
       const answer = span ? { ...acts, ...span } : noAnswer(acts);
-      const result = await post("verification", { question_id: task.question_id, ...answer });
+      const request = { question_id: task.question_id, ...answer };
+      const result = await post("verification", request, { repeatable: true });
       drafts.set("verification", null);
       showAgreement(span, result);
     });

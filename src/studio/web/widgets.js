@@ -91,12 +91,11 @@ export function emptyState(title, nextStep, ...actions) {
   );
 }
 
-/** @param {string} title */
-export const noPassages = (title) =>
-  emptyState(title, [
-    "Whoever runs this studio can import some: ",
-    element("code", {}, "askwell serve --help"),
-    " says how.",
+export const noPassages = () =>
+  emptyState("There are no passages yet", [
+    "Whoever runs this studio can add documents, threads or a data set by starting it with ",
+    element("code", {}, "--import PATH"),
+    ".",
   ]);
 
 /** Runs a person's actions one at a time, and shows why one failed. */
