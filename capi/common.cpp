@@ -5,14 +5,11 @@
 #include "askwell/version.hpp"
 #include "boundary.hpp"
 
-struct askwell_error {
-  std::string message;
-};
-
 namespace {
 
 static_assert(static_cast<int>(askwell::ErrorCode::invalid_argument) == ASKWELL_INVALID_ARGUMENT &&
-              static_cast<int>(askwell::ErrorCode::cancelled) == ASKWELL_CANCELLED);
+              static_cast<int>(askwell::ErrorCode::cancelled) == ASKWELL_CANCELLED &&
+              static_cast<int>(askwell::ErrorCode::busy) == ASKWELL_BUSY);
 
 /// Stands in when there is no memory for a message. Short enough to need none itself.
 askwell_error out_of_memory{"out of memory"};
@@ -56,7 +53,8 @@ const char* askwell_status_message(askwell_status status) {
                                     "reading or writing failed",
                                     "cancelled",
                                     "out of memory",
-                                    "internal error"};
+                                    "internal error",
+                                    "a queue is full"};
   return status >= 0 && status < std::ssize(kMessages) ? kMessages[status] : "unknown status";
 }
 

@@ -9,9 +9,12 @@
 #include "askwell/eval/history.hpp"
 #include "askwell/faq/training.hpp"
 #include "askwell/formats/faq_files.hpp"
+#include "askwell/learn/learner.hpp"
+#include "askwell/learn/model_pool.hpp"
 #include "askwell/reader/options.hpp"
 #include "askwell/train/faq_tuning.hpp"
 #include "askwell/train/reader_training.hpp"
+#include "studio/options.hpp"
 
 namespace askwell::cli {
 
@@ -61,6 +64,12 @@ struct ForumArguments {
   std::string site;
 };
 
+struct ServeArguments {
+  studio::StudioOptions studio;
+  LearningOptions learning;
+  PoolOptions pool;
+};
+
 struct Arguments {
   void (*command)(const Arguments&) = nullptr;
 
@@ -84,6 +93,7 @@ struct Arguments {
   IndexArguments index;
   TrainArguments training;
   ForumArguments forum;
+  ServeArguments serve;
   Device device = Device::automatic;
 
   std::size_t tokens = 0;

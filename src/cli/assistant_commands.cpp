@@ -7,7 +7,7 @@
 #include "cli/commands.hpp"
 #include "cli/input.hpp"
 #include "cli/line_editor.hpp"
-#include "cli/records.hpp"
+#include "cli/output.hpp"
 
 namespace askwell::cli {
 namespace {

@@ -11,6 +11,7 @@ namespace askwell::cli {
 /// Both take --model, or else `fallback`, and download it first if need be.
 ModelFiles fetch_model(const Arguments& arguments, std::string_view fallback);
 std::shared_ptr<const Model> load_model(const Arguments& arguments, std::string_view fallback);
+ModelFiles fetch_model(std::string_view name);
 /// Loads `chosen`, or if that is empty the encoder that a file names.
 EncoderSource encoder_source(const Arguments& arguments, const std::string& chosen);
 
@@ -33,6 +34,7 @@ void faq_ask(const Arguments& arguments);
 void faq_eval(const Arguments& arguments);
 void faq_compare(const Arguments& arguments);
 void forum(const Arguments& arguments);
+void serve(const Arguments& arguments);
 void tokenize(const Arguments& arguments);
 void embed(const Arguments& arguments);
 void bench(const Arguments& arguments);

@@ -72,39 +72,12 @@ Record save(const FaqModel& model, const std::string& path) {
   return record;
 }
 
-/// In a FAQ of labels alone, the label is the answer.
-const std::string& reply(const FaqEntry& entry, bool labels_only) {
-  return labels_only ? entry.label : entry.answer;
-}
-
-Record to_record(const FaqAnswer& answer, bool labels_only) {
-  Record record = {{"label", nullptr},
-                   {"answer", nullptr},
-                   {"confidence", answer.confidence},
-                   {"reason", kFaqReasonNames[answer.reason]}};
-  for (const FaqCandidate& candidate : answer.candidates) {
-    record["candidates"].push_back({{"label", candidate.entry->label}, {"score", candidate.score}});
-  }
-  const FaqEntry* entry = answer.entry();
-  if (entry == nullptr) return record;
-  record["label"] = entry->label;
-  record["answer"] = reply(*entry, labels_only);
-  for (const auto& [name, value] : entry->metadata)
-    record["metadata"].push_back({{"name", name}, {"value", value}});
-  for (const FollowUp& follow_up : entry->follow_ups) {
-    record["follow_ups"].push_back(
-        {{"text", follow_up.text},
-         {"label", follow_up.label.empty() ? Record() : Record(follow_up.label)}});
-  }
-  return record;
-}
-
 void show(const FaqAnswer& answer, bool labels_only) {
   const auto name = [&](std::size_t rank) {
     return printable(answer.candidates[rank].entry->label);
   };
   if (const FaqEntry* entry = answer.entry()) {
-    std::string text = printable(reply(*entry, labels_only));
+    std::string text = printable(labels_only ? entry->label : entry->answer);
     if (text.empty()) text = fmt::format(R"(The entry "{}" has no answer.)", name(0));
     print_line(output_is_terminal() ? text + dimmed(fmt::format("  ({:.2f})", answer.confidence))
                                     : text);
@@ -211,8 +184,7 @@ void faq_update(const Arguments& arguments) {
 
 void faq_ask(const Arguments& arguments) {
   Faq faq = open_session(arguments);
-  const bool labels_only =
-      std::ranges::all_of(faq.model().data().entries, &std::string::empty, &FaqEntry::answer);
+  const bool labels_only = has_only_labels(faq.model().data());
   for_each_batch(arguments, {arguments.input.limits.max_question_bytes, "max_question_bytes"},
                  [&](std::span<const std::string_view> questions) {
                    for (const FaqAnswer& answer : faq.ask(questions))

@@ -38,6 +38,8 @@ ModelFiles fetch_model(const Arguments& arguments, std::string_view fallback) {
   return fetch(arguments.model, fallback, Contents::everything);
 }
 
+ModelFiles fetch_model(std::string_view name) { return fetch(name, {}, Contents::everything); }
+
 std::shared_ptr<const Model> load_model(const Arguments& arguments, std::string_view fallback) {
   return Model::load(fetch_model(arguments, fallback), arguments.loading);
 }

@@ -1,6 +1,6 @@
-#include "cli/records.hpp"
+#include "formats/reply_records.hpp"
 
-namespace askwell::cli {
+namespace askwell {
 namespace {
 
 Record to_record(const Citation& citation) {
@@ -9,8 +9,7 @@ Record to_record(const Citation& citation) {
   if (!citation.title.empty()) record["title"] = citation.title;
   if (!citation.heading.empty()) record["heading"] = citation.heading;
   if (citation.utterance) record["utterance"] = *citation.utterance;
-  for (const auto& [name, value] : citation.metadata)
-    record["metadata"].push_back({{"name", name}, {"value", value}});
+  if (!citation.metadata.empty()) record["metadata"] = to_records(citation.metadata);
   return record;
 }
 
@@ -20,27 +19,12 @@ Record to_record(const Quote& quote) {
   return record;
 }
 
-template <class Act, std::size_t Count>
-Record name_of(const std::optional<Act>& act, const Names<Act, Count>& names) {
-  return act ? Record(names[*act]) : Record();
-}
-
 }  // namespace
 
-std::string describe(const Citation& citation) {
-  std::string place = citation.source;
-  const bool record = record_mark(place) != std::string::npos;
-  if (citation.line != 0 && !record) place += fmt::format(":{}", citation.line);
-  if (!citation.heading.empty()) {
-    place += ", " + citation.heading;
-  } else if (record && !citation.title.empty()) {
-    place += ", " + citation.title;
-  }
-  // A forum's licence asks for these wherever it is quoted.
-  for (const auto& [name, value] : citation.metadata) {
-    if (name == "link" || name == "author" || name == "licence") place += ", " + value;
-  }
-  return printable(place);
+Record to_records(const Metadata& metadata) {
+  Record records = Record::array();
+  for (const auto& [name, value] : metadata) records.push_back({{"name", name}, {"value", value}});
+  return records;
 }
 
 Record to_records(std::span<const Hit> hits) {
@@ -76,4 +60,35 @@ Record to_record(const Reply& reply, const Record& source) {
   return record;
 }
 
-}  // namespace askwell::cli
+Record to_record(const FaqAnswer& answer, bool labels_only) {
+  Record record = {{"label", nullptr},
+                   {"answer", nullptr},
+                   {"confidence", answer.confidence},
+                   {"reason", kFaqReasonNames[answer.reason]},
+                   {"candidates", Record::array()}};
+  for (const FaqCandidate& candidate : answer.candidates) {
+    record["candidates"].push_back({{"label", candidate.entry->label}, {"score", candidate.score}});
+  }
+  const FaqEntry* entry = answer.entry();
+  if (entry == nullptr) return record;
+  record["label"] = entry->label;
+  record["answer"] = labels_only ? entry->label : entry->answer;
+  if (!entry->metadata.empty()) record["metadata"] = to_records(entry->metadata);
+  for (const FollowUp& follow_up : entry->follow_ups) {
+    record["follow_ups"].push_back(
+        {{"text", follow_up.text},
+         {"label", follow_up.label.empty() ? Record() : Record(follow_up.label)}});
+  }
+  return record;
+}
+
+bool has_only_labels(const FaqData& data) {
+  return std::ranges::all_of(data.entries, &std::string::empty, &FaqEntry::answer);
+}
+
+std::string dump(const Record& record) {
+  // A file's name need not be UTF-8.
+  return record.dump(-1, ' ', false, Record::error_handler_t::replace);
+}
+
+}  // namespace askwell
