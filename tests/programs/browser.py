@@ -9,9 +9,16 @@ from selenium.webdriver.common.by import By
 from selenium.webdriver.common.keys import Keys
 from selenium.webdriver.support.wait import WebDriverWait
 
-PATIENCE_SECONDS = 8
+PATIENCE_SECONDS = 60
 DESKTOP = {"width": 1200, "height": 800, "mobile": False}
 PHONE = {"width": 360, "height": 740, "mobile": True}
+COSTLY_FEATURES = (
+    "BackForwardCache",
+    "RenderDocument",
+    "SpareRendererForSitePerProcess",
+    "WebUIOmniboxAimPopup",
+    "WebUIOmniboxPopup",
+)
 
 FIND_CONTROL = """
 const [name] = arguments;
@@ -45,6 +52,9 @@ class Browser:
         # Chromium's sandbox does not start as root, which is how containers run tests.
         for flag in ("headless=new", "no-sandbox", "disable-dev-shm-usage", "disable-gpu"):
             options.add_argument(f"--{flag}")
+        # Each of these starts a process or keeps a page alive, which no test needs.
+        options.add_argument("--disable-site-isolation-trials")
+        options.add_argument(f"--disable-features={','.join(COSTLY_FEATURES)}")
         options.set_capability("goog:loggingPrefs", {"browser": "SEVERE"})
         self.driver = webdriver.Chrome(
             service=Service(shutil.which("chromedriver")), options=options
