@@ -17,6 +17,7 @@ EncoderSource encoder_source(const Arguments& arguments, const std::string& chos
 
 /// Each training step frees and takes the same large blocks, which would be faulted in every time.
 void keep_freed_memory();
+void release_freed_memory();
 
 ReaderOptions reader_options(const Arguments& arguments);
 Index open_index(const Arguments& arguments, const std::string& encoder);

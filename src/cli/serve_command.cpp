@@ -25,6 +25,10 @@ studio::StudioResources studio_resources(const Arguments& arguments) {
   learning.recipe.precision = arguments.loading.precision;
   learning.device = arguments.device;
   learning.files = [](const std::string& name) { return fetch_model(name); };
+  learning.on_change = [](const std::shared_ptr<const Model>& /*model*/, std::size_t version) {
+    release_freed_memory();
+    note(fmt::format("version {} of the reader is answering", version));
+  };
   if (!arguments.index.file.empty())
     resources.index = open_index(arguments, arguments.index.encoder);
   return resources;

@@ -43,6 +43,12 @@ void keep_freed_memory() {
 #endif
 }
 
+void release_freed_memory() {
+#ifdef __GLIBC__
+  ::malloc_trim(0);
+#endif
+}
+
 void train(const Arguments& arguments) {
   keep_freed_memory();
   const TrainArguments& given = arguments.training;

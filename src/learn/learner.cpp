@@ -92,9 +92,7 @@ class Learner::State {
     if (job_) fail(ErrorCode::invalid_argument, "the learner has already been started");
     job_ = std::make_unique<BackgroundJob>(
         seconds, [this, from = std::move(source)](bool now, const Cancellation& cancellation) {
-          const std::size_t tried = locked([&] { return tried_; });
-          if (now || !from.count || from.count() >= tried + options_.batch)
-            learn(from.read(), now, &cancellation);
+          learn_from(from, now, cancellation);
         });
   }
 
@@ -207,6 +205,18 @@ class Learner::State {
     log.current = log.versions.size();
     log.versions.push_back({{.number = log.current, .time = std::time(nullptr)}, name});
     return true;
+  }
+
+  void learn_from(const LearningSource& source, bool now, const Cancellation& cancellation) {
+    try {
+      const std::size_t tried = locked([&] { return tried_; });
+      if (now || !source.count || source.count() >= tried + options_.batch)
+        learn(source.read(), now, &cancellation);
+    } catch (const std::exception& failure) {
+      if (source.on_error && !cancellation.requested() && status().error != failure.what())
+        source.on_error(failure.what());
+      throw;
+    }
   }
 
   void report(std::string_view stage, std::size_t done, std::size_t total) {

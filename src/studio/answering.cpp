@@ -8,8 +8,10 @@ namespace {
 
 Filter read_filter(const Request& request) {
   Filter filter;
-  if (find_member(request.fields, "filter") == nullptr) return filter;
-  for (const auto& [name, values] : object_member(request.fields, "filter").items()) {
+  const Json* given = find_member(request.fields, "filter");
+  if (given == nullptr) return filter;
+  if (!given->is_object()) fail(ErrorCode::invalid_argument, "\"filter\" must be an object");
+  for (const auto& [name, values] : given->items()) {
     for (const Json& value : values.is_array() ? values : Json::array({values})) {
       if (!value.is_string())
         fail(ErrorCode::invalid_argument, "a filter's value must be a string");
@@ -29,7 +31,7 @@ void keep_first(std::vector<T>& items, std::size_t count) {
 }  // namespace
 
 std::optional<FixedPassage> Answering::chosen_passage(const Request& request) {
-  std::optional<std::string> text = optional_member<std::string>(request.fields, "passage");
+  std::optional<std::string> text = request.field<std::string>("passage");
   const std::optional<std::size_t> id = request.optional_number("passage_id");
   if (text && id) fail(ErrorCode::invalid_argument, R"(give "passage" or "passage_id", not both)");
   if (text) return FixedPassage{"passage", *std::move(text)};
@@ -64,8 +66,10 @@ Record Answering::ask(const Request& request) {
 Record Answering::chat(const Request& request) {
   Conversation conversation;
   if (const Json* saved = find_member(request.fields, "conversation")) {
-    conversation = with_place([] { return "\"conversation\""; },
-                              [&] { return Conversation::restore(saved->dump(), limits_); });
+    conversation = from_caller([&] {
+      return with_place([] { return "\"conversation\""; },
+                        [&] { return Conversation::restore(saved->dump(), limits_); });
+    });
   }
   Record record = reply(request, conversation);
   // No model looks this far back, and an endless chat would outgrow a request.

@@ -108,8 +108,8 @@ void FaqReview::add_entry(Connection& sql, const std::string& label,
 
 Record FaqReview::decide(const Request& request) {
   Decision decision = kDecisionNames.parse(request.text("decision"));
-  const Json& ids = array_member(request.fields, "questions");
-  if (ids.empty() || !std::ranges::all_of(ids, &Json::is_number_unsigned))
+  const Json ids = request.fields.value("questions", Json());
+  if (!ids.is_array() || ids.empty() || !std::ranges::all_of(ids, &Json::is_number_unsigned))
     fail(ErrorCode::invalid_argument, "\"questions\" must list the ids of questions");
   const std::size_t waiting = database_.write([&](Connection& sql) {
     std::optional<std::string> label;

@@ -81,12 +81,14 @@ std::size_t Learning::count_answers() {
 }
 
 LearningSource Learning::source() {
-  return {[this] {
-            database_.write(end_overdue_dialogues);
-            return LearningData{database_.read(collected_answers),
-                                read_split(database_, Split::train, limits_), dev_, test_};
-          },
-          [this] { return count_answers(); }};
+  return {
+      [this] {
+        database_.write(end_overdue_dialogues);
+        return LearningData{database_.read(collected_answers),
+                            read_split(database_, Split::train, limits_), dev_, test_};
+      },
+      [this] { return count_answers(); },
+      [this](std::string_view cause) { notice_(fmt::format("no model was trained: {}", cause)); }};
 }
 
 std::vector<ReadingSet> Learning::dev_sets() {

@@ -9,7 +9,7 @@
 namespace askwell::studio {
 
 std::optional<std::string> Request::optional_text(std::string_view name) const {
-  std::optional<std::string> value = optional_member<std::string>(fields, name);
+  std::optional<std::string> value = field<std::string>(name);
   if (value && value->find('\0') != std::string::npos)
     fail(ErrorCode::invalid_argument, "\"{}\" holds a NUL", name);
   return value;
@@ -17,17 +17,17 @@ std::optional<std::string> Request::optional_text(std::string_view name) const {
 
 std::string Request::text(std::string_view name) const {
   std::optional<std::string> value = optional_text(name);
-  if (!value) fail_on_member(fields, name, {});
+  if (!value) fail(ErrorCode::invalid_argument, "\"{}\" is missing", name);
   if (trim(*value).empty()) fail(ErrorCode::invalid_argument, "\"{}\" is empty", name);
   return *std::move(value);
 }
 
 std::size_t Request::number(std::string_view name) const {
-  return member<std::size_t>(fields, name);
+  return from_caller([&] { return member<std::size_t>(fields, name); });
 }
 
 std::optional<std::size_t> Request::optional_number(std::string_view name) const {
-  return optional_member<std::size_t>(fields, name);
+  return field<std::size_t>(name);
 }
 
 std::size_t Request::count(std::string_view name, std::size_t fallback, std::size_t most) const {
@@ -37,9 +37,7 @@ std::size_t Request::count(std::string_view name, std::size_t fallback, std::siz
   return value;
 }
 
-bool Request::flag(std::string_view name) const {
-  return optional_member<bool>(fields, name).value_or(false);
-}
+bool Request::flag(std::string_view name) const { return field<bool>(name).value_or(false); }
 
 const std::string& Request::person() const {
   if (contributor.empty())

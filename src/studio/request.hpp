@@ -41,6 +41,18 @@ template <class... Args>
   throw Refusal(status, fmt::format(format, std::forward<Args>(args)...));
 }
 
+/// The readers of JSON blame a file, which for a request is the caller's fault and not the
+/// server's.
+template <class Read>
+decltype(auto) from_caller(const Read& read) {
+  try {
+    return read();
+  } catch (const Error& error) {
+    if (error.code() != ErrorCode::bad_file && error.code() != ErrorCode::unsupported) throw;
+    throw Refusal(Status::bad_request, error.what());
+  }
+}
+
 struct Request {
   /// The JSON object of a POST, or the query of a GET, with the path's "id".
   Json fields = Json::object();
@@ -56,6 +68,10 @@ struct Request {
   /// From 1 to `most`.
   [[nodiscard]] std::size_t count(std::string_view name, std::size_t fallback,
                                   std::size_t most) const;
+  template <class T>
+  [[nodiscard]] std::optional<T> field(std::string_view name) const {
+    return from_caller([&] { return optional_member<T>(fields, name); });
+  }
   [[nodiscard]] bool flag(std::string_view name) const;
 
   template <class Enum, std::size_t Count>

@@ -70,11 +70,11 @@ struct Studio::Parts {
 
   LearningOptions reporting_here(const StudioResources& resources) {
     LearningOptions options = resources.learning;
-    options.on_change = [this, notice = resources.notice](const std::shared_ptr<const Model>& model,
-                                                          std::size_t version) {
+    options.on_change = [this, also = options.on_change](const std::shared_ptr<const Model>& model,
+                                                         std::size_t version) {
       serving.use_reader(model, version);
       learning.model_changed();
-      notice(fmt::format("version {} of the reader is answering", version));
+      if (also) also(model, version);
     };
     return options;
   }

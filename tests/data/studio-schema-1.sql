@@ -101,7 +101,7 @@ CREATE UNIQUE INDEX questions_by_request ON questions (request_key, asker)
 CREATE UNIQUE INDEX questions_by_turn ON questions (dialogue, turn) WHERE dialogue IS NOT NULL;
 CREATE UNIQUE INDEX first_answers ON user_answers (question) WHERE kind <> 'verification';
 CREATE VIEW collected AS
-  SELECT q.id, q.passage, q.text, q.type, q.asker, q.dialogue, q.turn, a.contributor,
+  SELECT a.question AS id, q.passage, q.text, q.type, q.asker, q.dialogue, q.turn, a.contributor,
          a.span_start, a.span_end, a.affirmation, a.continuation, a.wording
   FROM questions q JOIN user_answers a ON a.question = q.id AND a.kind <> 'verification'
   WHERE q.dialogue IS NULL OR (SELECT counts FROM dialogues WHERE id = q.dialogue);

@@ -95,6 +95,20 @@ class Answers(StudioTest):
             samples["askwell_request_seconds_bucket", "/api/ask", "+Inf"], len(replies)
         )
 
+    def test_a_request_in_flight_is_answered_when_it_stops(self):
+        studio = self.serve()
+        busy, idle = studio.connect(), studio.connect()
+        for connection in (busy, idle):
+            self.addCleanup(connection.close)
+        idle.request("GET", "/health")
+        idle.getresponse().read()
+        busy.request(
+            "POST", "/api/ask", json.dumps({"question": "?", "passage": "a " * 400_000 + "B12"})
+        )
+        studio.wait_for("/metrics", lambda text: b"pool_running 1" in text or b"/api/ask" in text)
+        studio.stop()
+        self.assertEqual(json.load(busy.getresponse())["answer"], "B12")
+
     def test_the_openapi_file_lists_every_route_with_its_key(self):
         access = "the-access-key-of-a-test"
         studio = self.serve("--access-key", access)

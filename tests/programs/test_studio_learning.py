@@ -64,6 +64,7 @@ class Learning(StudioTest):
             studio.wait_for("/api/learning", lambda r: r["error"])["error"], "the last run failed"
         )
         self.assertIn("no answer", studio.get("/api/learning", key=ADMIN_KEY)["error"])
+        self.assertIn("no model was trained: there is no answer", self.log())
         with self.writers(studio) as writers:
             writers.wait_for(2 * passages)
         self.assertEqual(studio.post("/api/train", key=ADMIN_KEY, status=202)["state"], "training")

@@ -29,6 +29,8 @@ struct LearningSource {
   std::function<LearningData()> read;
   /// The size that `answers` would have. If given, nothing is read until a batch has gathered.
   std::function<std::size_t()> count{};
+  /// Told why a run failed, unless the one before failed in the same way.
+  std::function<void(std::string_view cause)> on_error{};
 };
 
 struct ModelVersion {

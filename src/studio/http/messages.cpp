@@ -72,7 +72,7 @@ Request read_request(const httplib::Request& http, std::string_view body) {
   if (http.method != "POST") {
     for (const auto& [name, value] : http.params) request.fields[name] = number_or_text(value);
   } else if (!trim(body).empty()) {
-    request.fields = with_place([] { return "the body"; }, [&] { return parse_json(body); });
+    request.fields = from_caller([&] { return parse_json(body); });
     if (!request.fields.is_object()) refuse(Status::bad_request, "the body must be a JSON object");
   }
   if (http.matches.size() > 1) request.fields["id"] = number_or_text(http.matches[1]);

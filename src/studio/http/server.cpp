@@ -14,11 +14,26 @@ Status status_of(ErrorCode code) {
   if (code == ErrorCode::not_found) return Status::not_found;
   if (code == ErrorCode::limit_exceeded) return Status::too_large;
   if (code == ErrorCode::busy || code == ErrorCode::cancelled) return Status::unavailable;
-  return code == ErrorCode::io ? Status::internal : Status::bad_request;
+  const bool callers = code == ErrorCode::invalid_argument || code == ErrorCode::invalid_text;
+  return callers ? Status::bad_request : Status::internal;
 }
 
 std::string route_pattern(std::string_view path) {
   return replace_all(replace_all(path, ".", "\\."), "{id}", "(\\d{1,18})");
+}
+
+/// httplib waits out the keep-alive of idle connections, and has no list of them.
+void hang_up_on_port(int port) {
+  std::error_code ignored;
+  for (std::filesystem::directory_iterator entry("/dev/fd", ignored), end; entry != end;
+       entry.increment(ignored)) {
+    const int descriptor = std::stoi(entry->path().filename());
+    sockaddr_in6 own{};  // The port lies at the same place in an IPv4 address.
+    socklen_t length = sizeof own;
+    if (::getsockname(descriptor, reinterpret_cast<sockaddr*>(&own), &length) == 0 &&
+        (own.sin6_family == AF_INET || own.sin6_family == AF_INET6) && ntohs(own.sin6_port) == port)
+      ::shutdown(descriptor, SHUT_RD);
+  }
 }
 
 }  // namespace
@@ -42,6 +57,9 @@ class Server::Listener : public httplib::Server {
                          {"X-Content-Type-Options", "nosniff"},
                          {"Referrer-Policy", "same-origin"},
                          {"Cache-Control", "no-store"}});
+    set_logger([this](const httplib::Request&, const httplib::Response&) {
+      if (std::exchange(serving_, false)) --in_flight_;
+    });
     refuse_early();
     bind();
   }
@@ -70,7 +88,10 @@ class Server::Listener : public httplib::Server {
            listening_.wait_for(std::chrono::milliseconds(1)) != std::future_status::ready) {
     }
     stop();
-    std::exchange(listening_, {}).wait();
+    while (listening_.wait_for(std::chrono::milliseconds(10)) != std::future_status::ready) {
+      if (in_flight_ == 0) hang_up_on_port(options_.port);
+    }
+    listening_ = {};
     svr_sock_ = INVALID_SOCKET;
   }
 
@@ -134,6 +155,7 @@ class Server::Listener : public httplib::Server {
   void serve(const Route& route, const httplib::Request& http, httplib::Response& out,
              const httplib::ContentReader* reader) {
     const auto began = std::chrono::steady_clock::now();
+    if (!std::exchange(serving_, true)) ++in_flight_;
     bool body_unread = true;
     bool admin = false;
     const auto send_failure = [&](Status status, const char* message) {
@@ -175,6 +197,9 @@ class Server::Listener : public httplib::Server {
                               refuse(Status::method_not_allowed, "this path takes another method");
                             }};
   std::future<void> listening_;
+  /// A request is in flight until its response has been written, which is when it is logged.
+  std::atomic<int> in_flight_ = 0;
+  static inline thread_local bool serving_ = false;
 };
 
 Server::Server(const ServerOptions& options, Metrics& metrics,

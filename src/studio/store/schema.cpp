@@ -93,7 +93,7 @@ CREATE UNIQUE INDEX first_answers ON user_answers (question) WHERE kind <> 'veri
 
 -- The questions that make the data set, with their first answers.
 CREATE VIEW collected AS
-  SELECT q.id, q.passage, q.text, q.type, q.asker, q.dialogue, q.turn, a.contributor,
+  SELECT a.question AS id, q.passage, q.text, q.type, q.asker, q.dialogue, q.turn, a.contributor,
          a.span_start, a.span_end, a.affirmation, a.continuation, a.wording
   FROM questions q JOIN user_answers a ON a.question = q.id AND a.kind <> 'verification'
   WHERE q.dialogue IS NULL OR (SELECT counts FROM dialogues WHERE id = q.dialogue);
