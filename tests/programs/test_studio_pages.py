@@ -7,9 +7,9 @@ import unittest
 from urllib.parse import quote
 
 from selenium.webdriver.common.keys import Keys
-from studio_harness import ADMIN_KEY, PARCEL, StudioTest, span
 
 from browser import DESKTOP, PHONE, Browser
+from studio_harness import ADMIN_KEY, PARCEL, StudioTest, span
 
 GATE = "Ask Okafor at gate B12, in the cafe."
 MARKUP = '<img src=x onerror="document.title=1"><b>bold</b>'
@@ -149,7 +149,7 @@ class Chat(PageTest):
     def test_an_answer_from_the_faq_names_its_source(self):
         self.start_with_faq()
         self.visit("chat")
-        self.assertRegex(self.chat("my card was stolen"), "^Freeze it.From .*faq")
+        self.assertEqual(self.chat("my card was stolen"), "Freeze it.From the FAQ: I lost my card")
 
 
 class Challenge(PageTest):

@@ -28,7 +28,7 @@ const PAGES = [
     hash: "#/review",
     title: "Review",
     show: showReview,
-    purpose: "Teach the FAQ the questions that it was unsure of.",
+    purpose: "Teach the FAQ what it could not answer.",
     admin: true,
   },
   {

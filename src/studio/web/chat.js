@@ -41,8 +41,9 @@ const NEAREST_CHARACTERS = 240;
  */
 const newChat = (passage) => ({ passage, conversation: null, turns: [], question: "" });
 
-/** @param {{source: string | null, line?: number, title?: string, heading?: string}} place */
-function citation({ source, line, title, heading: section }) {
+/** @param {any} place A reply or a hit. */
+function citation({ kind, label, source, line, title, heading: section }) {
+  if (kind === "faq") return element("p", { class: "credit" }, `From the FAQ: ${label}`);
   const file = source && line ? `${source}:${line}` : source;
   const text = [file, section || title].filter(Boolean).join(", ");
   return text && element("p", { class: "credit" }, `From ${text}`);
