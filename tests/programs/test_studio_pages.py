@@ -149,7 +149,7 @@ class Chat(PageTest):
     def test_an_answer_from_the_faq_names_its_source(self):
         self.start_with_faq()
         self.visit("chat")
-        self.assertRegex(self.chat("my card was stolen"), "^Freeze it.From .*faq")
+        self.assertEqual(self.chat("my card was stolen"), "Freeze it.From the FAQ: I lost my card")
 
 
 class Challenge(PageTest):
