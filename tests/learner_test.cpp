@@ -69,13 +69,23 @@ TEST_CASE_FIXTURE(School,
   }
   LearningOptions again = options();
   CHECK(Learner(models, again).model()->identity() == learnt);
+  std::filesystem::rename(base, again.model = folder.path() / "moved");
+  CHECK(Learner(models, again).model()->identity() == learnt);
+  {
+    // As after a restore, the answers are fewer than those that it has tried.
+    Learner restored(models, again);
+    restored.start({[] { return data(5); }, [] { return std::size_t{20}; }}, 0);
+    CHECK(restored.status().tried == 20);
+    CHECK(restored.learn(data(130)).value().answers == 120);
+    restored.roll_back(1);
+  }
   again.model = folder.path() / "other";
   keyword_model().write(again.model);
-  CHECK(Learner(models, again).status().current == 3);
+  CHECK(Learner(models, again).status().current == 4);
   again.model.clear();
   Learner last(models, again);
-  CHECK(last.status().current == 3);
-  last.roll_back();
+  CHECK(last.status().current == 4);
+  last.roll_back(1);
   CHECK(last.model()->identity() == learnt);
 }
 

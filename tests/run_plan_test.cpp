@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "learn/withheld.hpp"
 #include "support/helpers.hpp"
 #include "support/tiny_model.hpp"
 
@@ -38,7 +39,8 @@ struct Planner {
   RunPlan run(const LearningData& data, double replay = 1) {
     RunPlan plan = plan_run(data, log, model->tokenizer(), replay);
     log.versions.push_back(
-        {{.number = log.versions.size(), .parent = log.current}, {}, answer_keys(data.answers)});
+        {{.number = log.versions.size(), .parent = log.current}, {}, 0, plan.new_answers});
+    log.trained_on.insert(plan.passages.begin(), plan.passages.end());
     log.current = log.versions.size() - 1;
     log.held_out = plan.held_out;
     return plan;
@@ -55,7 +57,7 @@ TEST_CASE_FIXTURE(Planner, "nothing about a passage of dev or test is trained on
                             {answers_about(9, 5)}},
                            100);
   CHECK(passages_in(plan.sets) == std::set<std::string>{"soil 6", "soil 7", "soil 8", "soil 14"});
-  CHECK(plan.new_answers == 3);
+  CHECK(plan.new_answers.size() == 3);
   CHECK(plan.held_out.empty());
 }
 
@@ -74,7 +76,7 @@ TEST_CASE_FIXTURE(Planner, "new answers are trained on whole, beside as many old
   CHECK(run({answers_about(0, 60), {}, dev}).sets.empty());
 
   log.current = 1;
-  CHECK(run({answers_about(0, 60), {}, dev}, 0).new_answers == 10);
+  CHECK(run({answers_about(0, 60), {}, dev}, 0).new_answers.size() == 10);
 }
 
 TEST_CASE_FIXTURE(Planner,
@@ -82,13 +84,16 @@ TEST_CASE_FIXTURE(Planner,
   check_error(ErrorCode::invalid_argument, {"two passages"}, [&] { run({answers_about(0, 1)}); });
   std::set<std::string> trained;
   for (const std::size_t count : {2, 10, 11, 50, 200}) {
-    const RunPlan plan = run({answers_about(0, count)}, 100);
+    // Passages that were only replayed must not be held out either.
+    const RunPlan plan = run({answers_about(0, count), {answers_about(20, 5, "old")}}, 100);
     trained.merge(passages_in(plan.sets));
     const std::set<std::string> dev = passages_in(plan.dev);
     CHECK(dev.size() == std::max<std::size_t>(count / 5, 1));
-    CHECK(trained.size() + dev.size() == count);
+    CHECK(trained.size() + dev.size() == (count < 20 ? count + 5 : count));
     for (const std::string& text : dev) CHECK(!trained.contains(text));
   }
+  CHECK(run({answers_about(0, 200), {}, {answers_about(900, 1)}}).new_answers.size() == 40);
+  CHECK(log.held_out.empty());
 }
 
 TEST_CASE_FIXTURE(Planner, "dialogues stay whole, and a question with no tokens is left out") {
@@ -96,11 +101,31 @@ TEST_CASE_FIXTURE(Planner, "dialogues stay whole, and a question with no tokens 
   answers.questions[1].passage = 0;
   answers.questions[1].turn = 1;
   answers.questions[3].text = "\u200B";
-  const RunPlan plan = run({answers, {}, {answers_about(9, 1)}});
+  ReadingSet older = answers_about(20, 2);
+  older.questions[0].text = "\u200B";
+  older.questions[1].places.clear();
+  const RunPlan plan = run({answers, {older}, {answers_about(9, 1)}});
   REQUIRE(plan.sets.size() == 2);
   CHECK(plan.sets[0].passages == std::vector<std::string>{"soil 2"});
   CHECK(plan.sets[1].format == ReadingFormat::quac);
   CHECK(plan.sets[1].history(1).front().answer == "soil");
+}
+
+TEST_CASE("withheld text is found under other spacing, in part, and inside a longer text") {
+  const std::string passage = "one two three four five six seven eight nine ten";
+  const std::vector<ReadingSet> sets{{{passage, "a short one"}, {}}};
+  const Withheld withheld(sets);
+  CHECK(withheld.covers("\uFEFFa  short\r\none\n"));
+  CHECK(withheld.covers(passage.substr(4)));
+  CHECK(withheld.covers("Before it. " + passage + " And after."));
+  CHECK(!withheld.covers("zero " + passage.substr(4)));
+  CHECK(!withheld.covers("one two"));
+  CHECK(!withheld.covers(""));
+}
+
+TEST_CASE_FIXTURE(Planner, "a passage that test has does not judge a model") {
+  const RunPlan plan = run({answers_about(0, 1), {}, {answers_about(5, 2)}, {answers_about(6, 2)}});
+  CHECK(passages_in(plan.dev) == std::set<std::string>{"soil 5"});
 }
 
 TEST_CASE_FIXTURE(Planner, "the log of versions reads back, or is refused if it was damaged") {

@@ -10,7 +10,7 @@ from typing import Any
 from harness import common
 from harness.server import Client, serve
 
-BATCH, RUNS = 200, 3
+BATCH, RUNS = 200, 2
 
 
 def answer_span(text: str, answer: dict[str, Any], scene: dict[str, Any]) -> dict[str, int] | None:

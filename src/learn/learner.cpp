@@ -19,12 +19,11 @@ class Learner::State {
       : options_(std::move(options)), folder_(std::filesystem::absolute(folder), "learner") {
     check_range("the batch", static_cast<double>(options_.batch), 1, 1e9);
     check_range("the replay", options_.replay, 0, 100);
-    learn::VersionLog log = learn::VersionLog::read(log_file());
-    const bool is_new = add_given_model(log);
-    model_ = load(log.versions[log.current]);
-    if (is_new) log.write(log_file());
-    tried_ = log.tried().size();
-    log_ = std::move(log);
+    log_ = learn::VersionLog::read(log_file());
+    const bool changed = note_given_model();
+    model_ = load(log_, log_.current);
+    if (changed) log_.write(log_file());
+    tried_ = log_.tried.size();
   }
 
   ~State() { stop(); }
@@ -34,13 +33,8 @@ class Learner::State {
     const std::lock_guard one_run(running_);
     const auto [log, parent] = locked([&] { return std::pair(log_, model_); });
     const std::vector<std::uint64_t> keys = learn::answer_keys(data.answers);
-    const auto outside = [&](const learn::Keys& known) {
-      std::vector<std::uint64_t> rest = keys;
-      std::erase_if(rest, [&](std::uint64_t key) { return known.contains(key); });
-      return rest;
-    };
-    std::vector<std::uint64_t> untried = outside(log.tried());
-    if (!now && untried.size() < options_.batch) return std::nullopt;
+    const std::size_t untried = keys.size() - count_tried(keys);
+    if (!now && untried < options_.batch) return std::nullopt;
     if (keys.empty()) fail(ErrorCode::invalid_argument, "there is no answer to learn from");
     learn::RunPlan plan = learn::plan_run(data, log, parent->tokenizer(), options_.replay);
     if (plan.sets.empty()) {
@@ -49,45 +43,46 @@ class Learner::State {
     }
 
     const Training training(*this);
-    learn::LoggedVersion version{{.parent = log.current, .answers = plan.new_answers}};
-    std::shared_ptr<const Model> candidate;
-    TypeScores scores;
-    if (train(plan, log.versions[log.current], version, cancellation)) {
-      report("judging", 0, 1);
-      // A model that is not kept must not push another out of the cache.
-      ModelOptions uncached = options_.loading;
-      uncached.use_cache = false;
-      candidate = Model::load(run_folder().string(), uncached);
-      Reader reader(candidate, options_.reader);
-      scores = score_by_type(reader, plan.dev, cancellation);
-      version.dev_before = score(log.current, parent, plan.dev, cancellation).all.f1();
-      version.dev_after = scores.all.f1();
-    }
+    train(plan, files(log, log.current), cancellation);
+    report("judging", 0, 1);
+    // A model that is not kept must not push another out of the cache.
+    ModelOptions uncached = options_.loading;
+    uncached.use_cache = false;
+    const std::shared_ptr<const Model> candidate = Model::load(run_folder().string(), uncached);
+    Reader reader(candidate, options_.reader);
+    const TypeScores scores = score_by_type(reader, plan.dev, cancellation);
+    const double before = score(log.current, parent, plan.dev, cancellation).all.f1();
 
     const std::lock_guard one_change(changing_);
     learn::VersionLog next = locked([&] { return log_; });
     // A rollback during the run stands.
-    version.accepted =
-        candidate && version.dev_after >= version.dev_before && next.current == log.current;
-    version.number = next.versions.size();
-    version.time = std::time(nullptr);
-    version.seen = version.accepted ? outside(log.learnt()) : std::move(untried);
-    next.versions.push_back(version);
+    const ModelVersion version{next.versions.size(),
+                               log.current,
+                               std::time(nullptr),
+                               plan.new_answers.size(),
+                               before,
+                               scores.all.f1(),
+                               scores.all.f1() >= before && next.current == log.current};
+    next.versions.push_back({version});
+    next.tried.insert(keys.begin(), keys.end());
     next.held_out = std::move(plan.held_out);
-    if (!version.accepted) {
-      commit(std::move(next), model());
+    if (version.accepted) {
+      keep_run_as(version.number);
+      next.current = version.number;
+      next.versions.back().learnt = std::move(plan.new_answers);
+      next.trained_on.merge(plan.passages);
+      locked([&] { scores_[{version.number, train::hash_of(plan.dev, 0)}] = scores; });
+    } else {
       std::error_code ignored;
       std::filesystem::remove_all(run_folder(), ignored);
-      return version;
     }
-    keep_run_as(version.number);
-    next.current = version.number;
-    locked([&] { scores_[{version.number, train::hash_of(plan.dev, 0)}] = scores; });
-    commit(std::move(next), candidate);
+    commit(std::move(next), version.accepted ? candidate : model(), keys.size());
     return version;
   }
 
   void start(LearningSource source, double seconds) {
+    // The answers may have been restored from a backup that is older than the versions.
+    if (source.count && status().tried != 0) count_tried(learn::answer_keys(source.read().answers));
     const std::lock_guard lock(mutex_);
     if (job_) fail(ErrorCode::invalid_argument, "the learner has already been started");
     job_ = std::make_unique<BackgroundJob>(
@@ -118,8 +113,8 @@ class Learner::State {
     if (*wanted >= next.versions.size() || !next.versions[*wanted].accepted)
       fail(ErrorCode::not_found, "no version {} was kept", *wanted);
     next.current = *wanted;
-    const std::shared_ptr<const Model> model = load(next.versions[*wanted]);
-    commit(std::move(next), model);
+    const std::shared_ptr<const Model> model = load(next, *wanted);
+    commit(std::move(next), model, locked([&] { return tried_; }));
   }
 
   [[nodiscard]] std::shared_ptr<const Model> model() const {
@@ -177,34 +172,65 @@ class Learner::State {
     return folder_.path() / std::to_string(number);
   }
 
-  [[nodiscard]] ModelFiles files(const learn::LoggedVersion& version) const {
+  [[nodiscard]] ModelFiles files(const learn::VersionLog& log, std::size_t number) {
+    std::size_t root = number;
+    while (log.versions[root].parent) root = *log.versions[root].parent;
     return with_place(
-        [&] { return fmt::format("{}: version {}", folder_.path().string(), version.number); },
+        [&] { return fmt::format("{}: version {}", folder_.path().string(), number); },
         [&] {
-          return options_.files(version.parent ? version_folder(version.number).string()
-                                               : version.given);
+          const std::string& given = log.versions[root].given;
+          return root == number ? options_.files(given) : trained_files(number, given);
         });
   }
 
-  [[nodiscard]] std::shared_ptr<const Model> load(const learn::LoggedVersion& version) const {
-    std::shared_ptr<const Model> model = Model::load(files(version), options_.loading);
+  [[nodiscard]] ModelFiles trained_files(std::size_t number, const std::string& given) {
+    const std::filesystem::path folder = version_folder(number);
+    try {
+      return options_.files(folder.string());
+    } catch (const Error& error) {
+      if (error.code() != ErrorCode::not_found) throw;
+    }
+    // An adapter names its base by a path, and that folder may since have moved.
+    ModelFiles files = options_.files(given);
+    for (const std::string_view name :
+         {kAdapterConfigFile, kAdapterWeightsFile, kReaderSettingsFile, kReaderTensorsFile}) {
+      SharedBytes bytes = map_file(folder / name);
+      files.add(name, locked([&] {
+                  return borrowed_.try_emplace(folder / name, std::move(bytes)).first->second.view;
+                }));
+    }
+    return files;
+  }
+
+  [[nodiscard]] std::shared_ptr<const Model> load(const learn::VersionLog& log,
+                                                  std::size_t number) {
+    std::shared_ptr<const Model> model = Model::load(files(log, number), options_.loading);
     const Reader refuses_what_cannot_read(model, options_.reader);
     return model;
   }
 
-  /// Returns whether the log changed.
-  bool add_given_model(learn::VersionLog& log) const {
-    if (options_.model.empty() && !log.versions.empty()) return false;
-    const std::string name =
-        options_.files(options_.model.empty() ? std::string(kDefaultReader) : options_.model)
-            .lasting_name();
+  /// A model is known by its weights, wherever they lie. Returns whether the log changed.
+  bool note_given_model() {
+    if (options_.model.empty() && !log_.versions.empty()) return false;
+    const std::shared_ptr<const Model> given = Model::load(
+        options_.files(options_.model.empty() ? std::string(kDefaultReader) : options_.model),
+        options_.loading);
+    const std::string& name = given->lasting_name();
     with_place([] { return "the model's name"; }, [&] { check_utf8(name); });
-    const auto last = std::find_if(log.versions.rbegin(), log.versions.rend(),
+    const auto last = std::find_if(log_.versions.rbegin(), log_.versions.rend(),
                                    [](const ModelVersion& version) { return !version.parent; });
-    if (last != log.versions.rend() && last->given == name) return false;
-    log.current = log.versions.size();
-    log.versions.push_back({{.number = log.current, .time = std::time(nullptr)}, name});
+    if (last != log_.versions.rend() && last->identity == given->identity())
+      return std::exchange(last->given, name) != name;
+    log_.current = log_.versions.size();
+    log_.versions.push_back(
+        {{.number = log_.current, .time = std::time(nullptr)}, name, given->identity()});
     return true;
+  }
+
+  std::size_t count_tried(std::span<const std::uint64_t> keys) {
+    const std::lock_guard lock(mutex_);
+    return tried_ = static_cast<std::size_t>(std::ranges::count_if(
+               keys, [&](std::uint64_t key) { return log_.tried.contains(key); }));
   }
 
   void learn_from(const LearningSource& source, bool now, const Cancellation& cancellation) {
@@ -224,12 +250,11 @@ class Learner::State {
     progress_ = {.training = true, .stage = std::string(stage), .done = done, .total = total};
   }
 
-  /// Returns false if the trainer's own checks, which go into `version`, prefer the parent.
-  bool train(learn::RunPlan& plan, const learn::LoggedVersion& parent, ModelVersion& version,
-             const Cancellation* cancellation) {
+  void train(learn::RunPlan& plan, const ModelFiles& parent, const Cancellation* cancellation) {
     TrainingRecipe recipe = options_.recipe;
     recipe.weights = plan.weights;
     recipe.hold_out = 0;
+    recipe.may_keep_start = false;
     const TrainingResources resources{
         .device = options_.device,
         .session = options_.reader.session,
@@ -237,14 +262,9 @@ class Learner::State {
         .overwrite = true,
         .progress = [this](std::string_view stage, std::size_t done,
                            std::size_t total) { report(stage, done, total); },
-        .on_check =
-            [&](const TrainingCheck& check) {
-              (check.step == 0 ? version.dev_before : version.dev_after) = check.f1;
-            },
         .cancellation = cancellation};
-    return train_reader(files(parent), std::move(plan.sets), std::move(plan.calibration),
-                        run_folder(), recipe, resources)
-               .best.step != 0;
+    train_reader(parent, std::move(plan.sets), std::move(plan.calibration), run_folder(), recipe,
+                 resources);
   }
 
   TypeScores score(std::size_t version, const std::shared_ptr<const Model>& model,
@@ -265,9 +285,9 @@ class Learner::State {
     if (::rename(run_folder().c_str(), target.c_str()) != 0) fail_on_file("rename", run_folder());
   }
 
-  void commit(learn::VersionLog next, const std::shared_ptr<const Model>& current) {
+  void commit(learn::VersionLog next, const std::shared_ptr<const Model>& current,
+              std::size_t tried) {
     const std::size_t number = next.current;
-    const std::size_t tried = next.tried().size();
     next.write(log_file());
     locked([&] {
       log_ = std::move(next);
@@ -287,6 +307,7 @@ class Learner::State {
   std::size_t tried_ = 0;
   std::shared_ptr<const Model> model_;
   LearningStatus progress_;
+  std::map<std::filesystem::path, SharedBytes> borrowed_;
   std::map<std::pair<std::size_t, std::uint64_t>, TypeScores> scores_;  ///< By version and sets.
   std::unique_ptr<BackgroundJob> job_;
 };

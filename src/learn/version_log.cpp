@@ -12,17 +12,20 @@ constexpr std::string_view kLogFormatKey = "askwell_versions";
 constexpr std::size_t kLogFormat = 1;
 constexpr std::size_t kKeyDigits = 16;
 
-template <class Range>
-std::string join_keys(const Range& keys) {
+std::string join_keys(const Keys& keys) {
   std::string text;
   for (const std::uint64_t key : keys) text += to_hex(key);
   return text;
 }
 
-std::vector<std::uint64_t> split_keys(std::string_view text) {
-  std::vector<std::uint64_t> keys(text.size() / kKeyDigits);
-  for (std::size_t i = 0; i < keys.size(); ++i)
-    std::from_chars(&text[i * kKeyDigits], &text[i * kKeyDigits] + kKeyDigits, keys[i], 16);
+Keys keys_member(const Json& json, std::string_view name) {
+  const auto text = member<std::string>(json, name);
+  Keys keys;
+  for (std::size_t at = 0; at + kKeyDigits <= text.size(); at += kKeyDigits) {
+    std::uint64_t key = 0;
+    std::from_chars(&text[at], &text[at] + kKeyDigits, key, 16);
+    keys.insert(key);
+  }
   return keys;
 }
 
@@ -32,7 +35,8 @@ LoggedVersion read_version(const Json& json, const std::vector<LoggedVersion>& e
                          member<std::size_t>(json, "answers"), member<double>(json, "dev_before"),
                          member<double>(json, "dev_after"), member<bool>(json, "accepted")},
                         member<std::string>(json, "given"),
-                        split_keys(member<std::string>(json, "seen"))};
+                        hash_member(json, "identity").value_or(0),
+                        keys_member(json, "learnt")};
   if (version.parent && *version.parent >= version.number)
     fail(ErrorCode::bad_file, "version {} comes before its parent", version.number);
   return version;
@@ -51,8 +55,9 @@ VersionLog parse_log(std::string_view text) {
   log.current = member<std::size_t>(json, "current");
   if (log.current >= log.versions.size())
     fail(ErrorCode::bad_file, "it has no version {}", log.current);
-  for (const std::uint64_t key : split_keys(member<std::string>(json, "held_out")))
-    log.held_out.insert(key);
+  log.tried = keys_member(json, "tried");
+  log.trained_on = keys_member(json, "trained_on");
+  log.held_out = keys_member(json, "held_out");
   return log;
 }
 
@@ -66,7 +71,11 @@ VersionLog VersionLog::read(const std::filesystem::path& file) {
 }
 
 void VersionLog::write(const std::filesystem::path& file) const {
-  Json json = {{kLogFormatKey, kLogFormat}, {"current", current}, {"held_out", join_keys(held_out)}};
+  Json json = {{kLogFormatKey, kLogFormat},
+               {"current", current},
+               {"tried", join_keys(tried)},
+               {"trained_on", join_keys(trained_on)},
+               {"held_out", join_keys(held_out)}};
   for (const LoggedVersion& version : versions) {
     json["versions"].push_back({{"version", version.number},
                                 {"parent", version.parent ? Json(*version.parent) : Json()},
@@ -76,22 +85,17 @@ void VersionLog::write(const std::filesystem::path& file) const {
                                 {"dev_after", version.dev_after},
                                 {"accepted", version.accepted},
                                 {"given", version.given},
-                                {"seen", join_keys(version.seen)}});
+                                {"identity", to_hex(version.identity)},
+                                {"learnt", join_keys(version.learnt)}});
   }
   json["checksum"] = to_hex(hash_bytes(json.dump()));
   write_file(file, {json.dump(2), "\n"});
 }
 
-Keys VersionLog::tried() const {
-  Keys keys;
-  for (const LoggedVersion& version : versions) keys.insert(version.seen.begin(), version.seen.end());
-  return keys;
-}
-
 Keys VersionLog::learnt() const {
   Keys keys;
   for (std::optional<std::size_t> at = current; at; at = versions[*at].parent)
-    keys.insert(versions[*at].seen.begin(), versions[*at].seen.end());
+    keys.insert(versions[*at].learnt.begin(), versions[*at].learnt.end());
   return keys;
 }
 

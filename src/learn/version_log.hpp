@@ -14,10 +14,10 @@ namespace askwell::learn {
 using Keys = std::unordered_set<std::uint64_t>;
 
 struct LoggedVersion : ModelVersion {
-  std::string given{};  ///< Without a parent, the name of the model.
-  /// The answers that its parent had not learnt. For one that was not accepted, those that no
-  /// earlier run had seen.
-  std::vector<std::uint64_t> seen{};
+  /// Without a parent: the name of the model, and Model::identity.
+  std::string given{};
+  std::uint64_t identity = 0;
+  Keys learnt{};  ///< The answers that it was trained on and its parent was not.
 };
 
 /// What versions.json holds.
@@ -26,14 +26,14 @@ struct VersionLog {
   static VersionLog read(const std::filesystem::path& file);
   void write(const std::filesystem::path& file) const;
 
-  /// The answers that any run has seen.
-  [[nodiscard]] Keys tried() const;
-  /// Those that the current version and its ancestors have.
+  /// The answers that the current version and its ancestors were trained on.
   [[nodiscard]] Keys learnt() const;
 
   std::vector<LoggedVersion> versions;
   std::size_t current = 0;
-  Keys held_out;  ///< The passages whose answers stand in for dev.
+  Keys tried;       ///< The answers that any run has seen.
+  Keys trained_on;  ///< The passages that any kept version has.
+  Keys held_out;    ///< The passages whose answers stand in for dev.
 };
 
 }  // namespace askwell::learn

@@ -20,6 +20,7 @@ add_library(askwell_studio STATIC
   store/connection.cpp
   store/database.cpp
   store/dialogues.cpp
+  store/faq_entries.cpp
   store/imports.cpp
   store/passages.cpp
   store/schema.cpp

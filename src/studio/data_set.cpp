@@ -1,16 +1,18 @@
 #include "studio/data_set.hpp"
 
-#include "askwell/eval/data_statistics.hpp"
 #include "askwell/formats/reading_files.hpp"
 #include "studio/store/dialogues.hpp"
 #include "studio/verification.hpp"
 
 namespace askwell::studio {
 
-Record describe_data_set(Database& database, const Request& /*request*/) {
-  database.write(end_overdue_dialogues);
-  return database.read([](Connection& sql) -> Record {
-    const DataStatistics data = describe_data(collected_answers(sql));
+Record DataSet::describe(const Request& /*request*/) {
+  database_.write(end_overdue_dialogues);
+  const std::lock_guard lock(mutex_);
+  return database_.read([&](Connection& sql) -> Record {
+    if (count_collected(sql) != statistics_.questions)
+      statistics_ = describe_data(collected_answers(sql));
+    const DataStatistics& data = statistics_;
     Rows ratings =
         sql.rows("SELECT avg(asker_rating), avg(expert_rating) FROM dialogues WHERE counts");
     ratings.next();
@@ -28,18 +30,18 @@ Record describe_data_set(Database& database, const Request& /*request*/) {
   });
 }
 
-Response export_data_set(Database& database, const Request& request) {
+Response DataSet::export_file(const Request& request) {
   const std::string name = request.text("format");
   const ExportFormat format = kExportFormatNames.parse(name);
-  database.write(end_overdue_dialogues);
-  std::string text = write_reading_set(database.read(collected_answers), format);
+  database_.write(end_overdue_dialogues);
+  std::string text = write_reading_set(database_.read(collected_answers), format);
   if (format == ExportFormat::csv)
     return {std::move(text), "text/csv; charset=utf-8", "answers.csv"};
   return {std::move(text), Response::kJson, fmt::format("answers-{}.json", name)};
 }
 
-Response back_up(Database& database, const Request& /*request*/) {
-  return {std::string(database.backup().view), "application/vnd.sqlite3", "studio.db"};
+Response DataSet::back_up(const Request& /*request*/) {
+  return {std::string(database_.backup().view), "application/vnd.sqlite3", "studio.db"};
 }
 
 }  // namespace askwell::studio

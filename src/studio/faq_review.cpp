@@ -93,7 +93,7 @@ Record FaqReview::queue(const Request& request) {
 
 void FaqReview::add_entry(Connection& sql, const std::string& label,
                           const std::string& answer) const {
-  const std::map<std::string, std::string> known = faq_.entries(sql);
+  const std::map<std::string, std::string> known = faq_.entries().answers(sql);
   if (const auto found = known.find(label); found != known.end()) {
     if (found->second == answer) return;  // A retry.
     refuse(Status::conflict, "the FAQ already has an entry '{}'", label);
@@ -103,7 +103,8 @@ void FaqReview::add_entry(Connection& sql, const std::string& label,
     fail(ErrorCode::limit_exceeded, "the FAQ has reached the limit max_faq_entries ({})",
          limits_.max_faq_entries);
   }
-  sql.run("INSERT INTO faq_entries VALUES (?, ?)", {label, answer});
+  if (sql.run("INSERT OR IGNORE INTO faq_entries VALUES (?, ?, NULL)", {label, answer}) == 0)
+    refuse(Status::conflict, "a FAQ that was given before has an entry '{}'", label);
 }
 
 Record FaqReview::decide(const Request& request) {
@@ -117,15 +118,17 @@ Record FaqReview::decide(const Request& request) {
       add_entry(sql, label.emplace(trim(request.text("label"))),
                 request.optional_text("answer").value_or(""));
       decision = Decision::assign;
-    } else if (decision == Decision::assign &&
-               !faq_.entries(sql).contains(label.emplace(request.text("label")))) {
-      fail(ErrorCode::not_found, "the FAQ has no entry '{}'", *label);
+    } else if (decision == Decision::assign) {
+      faq_.entries().touch(sql, label.emplace(request.text("label")));
     }
     for (const Json& id : ids) {
       if (sql.run("UPDATE live_questions SET decision = nullif(?, 'undo'), label = ? WHERE id = ?",
                   {kDecisionNames[decision], label, id.get<std::size_t>()}) == 0)
         fail(ErrorCode::not_found, "there is no live question {}", id.get<std::size_t>());
     }
+    sql.run(
+        "DELETE FROM faq_entries WHERE given IS NULL "
+        "AND label NOT IN (SELECT label FROM live_questions WHERE decision = 'assign')");
     return waiting_ = count_waiting(sql);
   });
   faq_.rebuild_soon();
@@ -135,7 +138,7 @@ Record FaqReview::decide(const Request& request) {
 Record FaqReview::entries(const Request& /*request*/) {
   Record list = Record::array();
   for (const auto& [label, answer] :
-       database_.read([&](Connection& sql) { return faq_.entries(sql); }))
+       database_.read([&](Connection& sql) { return faq_.entries().answers(sql); }))
     list.push_back({{"label", label}, {"answer", answer}});
   return {{"entries", std::move(list)}};
 }
@@ -144,9 +147,8 @@ Record FaqReview::edit(const Request& request) {
   const std::string label = request.text("label");
   const std::string answer = request.text("answer");
   database_.write([&](Connection& sql) {
-    if (!faq_.entries(sql).contains(label))
-      fail(ErrorCode::not_found, "the FAQ has no entry '{}'", label);
-    sql.run("REPLACE INTO faq_entries VALUES (?, ?)", {label, answer});
+    faq_.entries().touch(sql, label);
+    sql.run("UPDATE faq_entries SET answer = ? WHERE label = ?", {answer, label});
   });
   faq_.rebuild_soon();
   return {{"label", label}, {"answer", answer}};

@@ -76,8 +76,7 @@ Learning::Learning(Database& database, Learner& learner, Guidance& guidance, std
 
 std::size_t Learning::count_answers() {
   database_.write(end_overdue_dialogues);
-  return database_.read(
-      [](Connection& sql) { return sql.value<std::size_t>("SELECT count(*) FROM collected"); });
+  return database_.read(count_collected);
 }
 
 LearningSource Learning::source() {
@@ -92,8 +91,9 @@ LearningSource Learning::source() {
 }
 
 std::vector<ReadingSet> Learning::dev_sets() {
-  if (!dev_.empty() || learner_.status().tried == 0) return dev_;
-  return learner_.dev_sets({database_.read(collected_answers)});
+  const bool stands_in = dev_.empty() && learner_.status().versions.size() > 1;
+  return learner_.dev_sets(
+      {stands_in ? database_.read(collected_answers) : ReadingSet(), {}, dev_, test_});
 }
 
 void Learning::hide_held_out() {

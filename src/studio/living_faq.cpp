@@ -24,9 +24,11 @@ LivingFaq::LivingFaq(Database& database, ModelPool& pool, const std::filesystem:
   if (!given.empty()) {
     given_ = FaqModel::load(given, resources_.encoder);
     given_hash_ = hash_bytes(map_file(given).view);
+    entries_ = FaqEntries(given_->shared_data());
+    database_.write([&](Connection& sql) { entries_.adopt(sql); });
   }
   serve(given_);
-  const FaqData changes = database_.read([&](Connection& sql) { return decisions(sql); });
+  const FaqData changes = database_.read([&](Connection& sql) { return entries_.changes(sql); });
   if (changes != FaqData() && !serve_built(changes)) rebuild_soon();
 }
 
@@ -44,47 +46,6 @@ bool LivingFaq::serve_built(const FaqData& changes) {
   }
 }
 
-std::map<std::string, std::string> LivingFaq::entries(Connection& sql) const {
-  std::map<std::string, std::string> answers;
-  if (given_) {
-    for (const FaqEntry& entry : given_->data().entries) answers[entry.label] = entry.answer;
-  }
-  for (Rows row = sql.rows("SELECT label, answer FROM faq_entries"); row.next();) {
-    std::string& answer = answers[row.take<std::string>()];
-    answer = row.take<std::string>();
-  }
-  return answers;
-}
-
-FaqData LivingFaq::decisions(Connection& sql) const {
-  std::map<std::string, FaqEntry> wanted;
-  std::unordered_set<std::string_view> given_labels;
-  if (given_) {
-    for (const FaqEntry& entry : given_->data().entries) given_labels.insert(entry.label);
-  }
-  for (Rows row = sql.rows("SELECT label, answer FROM faq_entries"); row.next();) {
-    FaqEntry& entry = wanted[row.take<std::string>()];
-    entry.answer = row.take<std::string>();
-  }
-  FaqData changes;
-  Rows row = sql.rows(
-      "SELECT text, label FROM live_questions "
-      "WHERE decision IN ('assign', 'out_of_scope') ORDER BY id");
-  while (row.next()) {
-    auto question = row.take<std::string>();
-    const auto label = row.take<std::optional<std::string>>();
-    // A decision for an entry that the given FAQ has dropped lies unused.
-    if (label && !given_labels.contains(*label) && !wanted.contains(*label)) continue;
-    (label ? wanted[*label].questions : changes.out_of_scope).push_back(std::move(question));
-  }
-  for (auto& [label, entry] : wanted) {
-    entry.label = label;
-    if (!entry.questions.empty() || given_labels.contains(label))
-      changes.entries.push_back(std::move(entry));
-  }
-  return changes;
-}
-
 std::string LivingFaq::stamp(const FaqData& changes) const {
   std::uint64_t hash = hash_bytes(fmt::format("{}", changes.out_of_scope), given_hash_);
   for (const FaqEntry& entry : changes.entries)
@@ -94,7 +55,7 @@ std::string LivingFaq::stamp(const FaqData& changes) const {
 }
 
 void LivingFaq::rebuild(const Cancellation& stop) {
-  const FaqData changes = database_.read([&](Connection& sql) { return decisions(sql); });
+  const FaqData changes = database_.read([&](Connection& sql) { return entries_.changes(sql); });
   FaqData data = changed(given_ ? given_->data() : FaqData(), changes);
   // Until the file is whole, no stamp may vouch for it.
   database_.write(

@@ -1,11 +1,11 @@
 #pragma once
 
 #include <filesystem>
-#include <map>
 #include <optional>
 
 #include "askwell/learn/model_pool.hpp"
 #include "studio/store/database.hpp"
+#include "studio/store/faq_entries.hpp"
 #include "studio/store/imports.hpp"
 #include "support/background_job.hpp"
 
@@ -19,15 +19,13 @@ class LivingFaq {
   LivingFaq(Database& database, ModelPool& pool, const std::filesystem::path& given,
             std::filesystem::path built, FaqResources resources, Notice notice);
 
-  /// Each label that a question can be assigned to, with its answer.
-  [[nodiscard]] std::map<std::string, std::string> entries(Connection& sql) const;
+  [[nodiscard]] const FaqEntries& entries() const { return entries_; }
 
   void rebuild_soon() { job_.request(); }
   [[nodiscard]] bool rebuilding() const { return job_.pending(); }
   [[nodiscard]] std::string error() const { return job_.error(); }
 
  private:
-  [[nodiscard]] FaqData decisions(Connection& sql) const;
   [[nodiscard]] std::string stamp(const FaqData& changes) const;
   /// Returns false if the saved file was not made from these changes.
   bool serve_built(const FaqData& changes);
@@ -41,6 +39,7 @@ class LivingFaq {
   Notice notice_;
   std::optional<FaqModel> given_;
   std::uint64_t given_hash_ = 0;
+  FaqEntries entries_;
   BackgroundJob job_;
 };
 

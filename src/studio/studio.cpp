@@ -36,11 +36,8 @@ struct Studio::Parts {
     FilledDatabase(const std::filesystem::path& file, const StudioOptions& options,
                    const StudioResources& resources)
         : Database(file) {
-      write([&](Connection& sql) {
-        import_files(sql, options.imports, Split::train, resources.input, resources.notice);
-        import_files(sql, options.dev, Split::dev, resources.input, resources.notice);
-        import_files(sql, options.test, Split::test, resources.input, resources.notice);
-      });
+      write(
+          [&](Connection& sql) { import_files(sql, options, resources.input, resources.notice); });
     }
   };
 
@@ -107,14 +104,14 @@ struct Studio::Parts {
         {post, "/api/dialogues/{id}/rating", Key::access, on(collection, &Collection::rate)},
         {get, "/api/verification", Key::access, on(database, verification_task)},
         {post, "/api/verification", Key::access, on(database, verify_answer)},
-        {get, "/api/data-set", Key::access, on(database, describe_data_set)},
+        {get, "/api/data-set", Key::access, on(data_set, &DataSet::describe)},
         {get, "/api/learning", Key::access, on(learning, &Learning::status)},
         {post, "/api/train", Key::admin, on(learning, &Learning::train)},
         {post, "/api/rollback", Key::admin, on(learning, &Learning::roll_back)},
         {get, "/api/snapshots", Key::access, on(learning, &Learning::snapshots)},
         {post, "/api/snapshots", Key::admin, on(learning, &Learning::take_snapshot)},
-        {get, "/api/export", Key::admin, on(database, export_data_set)},
-        {get, "/api/backup", Key::admin, on(database, back_up)},
+        {get, "/api/export", Key::admin, on(data_set, &DataSet::export_file)},
+        {get, "/api/backup", Key::admin, on(data_set, &DataSet::back_up)},
         {get, "/api/info", Key::access, on(*this, &Parts::info)},
         {get, "/metrics", Key::access, on(*this, &Parts::report_metrics)},
         {get, "/health", Key::none, [](const Request&) {
@@ -164,6 +161,7 @@ struct Studio::Parts {
   Answering answering;
   Challenge challenge;
   Collection collection;
+  DataSet data_set{database};
   Learning learning;
 };
 

@@ -102,7 +102,8 @@ class ReaderTraining {
                           .device = cuda ? Device::cuda : Device::cpu};
     if (!folder.finished()) {
       const std::unique_ptr<Network> network = start_network(cuda);
-      if (!folder.best() && starts_whole()) untrained_ = network->state(false);
+      if (!folder.best() && recipe_.may_keep_start && starts_whole())
+        untrained_ = network->state(false);
       report.resumed_from = folder.resume(*network);
       report.tokens = train(*network, folder, report.resumed_from, cuda);
       folder.finish();

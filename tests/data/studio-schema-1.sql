@@ -5,7 +5,7 @@ INSERT INTO settings VALUES('faq_stamp','93aad3dd2252bf86');
 CREATE TABLE passages (
   id INTEGER PRIMARY KEY,
   hash INTEGER NOT NULL,
-  split TEXT NOT NULL CHECK (split IN ('train', 'dev', 'test')),
+  split TEXT NOT NULL DEFAULT 'train',  -- Or 'dev' or 'test', while such a set has this text.
   title TEXT NOT NULL,
   background TEXT NOT NULL,
   source TEXT NOT NULL,
@@ -13,7 +13,6 @@ CREATE TABLE passages (
   utterances TEXT NOT NULL,  -- JSON: the start and end of each speaker and speech.
   text TEXT NOT NULL);
 INSERT INTO passages VALUES(1,-5666902760586070262,'train','Title 1?','Background 1','threads.jsonl#1','[]','[]',replace(replace('📦\r\nships Friday','\r',char(13)),'\n',char(10)));
-INSERT INTO passages VALUES(2,-2179436547334339147,'dev','','','dev.json#1','[]','[]','soil B12');
 CREATE TABLE data_sets (
   split TEXT NOT NULL,
   name TEXT NOT NULL,
@@ -32,7 +31,7 @@ CREATE TABLE dialogues (
   counts INTEGER NOT NULL DEFAULT 0,
   asker_rating INTEGER,
   expert_rating INTEGER);
-INSERT INTO dialogues VALUES(1,1,'a','b',1799084149.2499494552,'left',1,4,NULL);
+INSERT INTO dialogues VALUES(1,1,'a','b',1799085626.879402399,'left',1,4,NULL);
 CREATE TABLE questions (
   id INTEGER PRIMARY KEY,
   passage INTEGER NOT NULL REFERENCES passages,
@@ -44,10 +43,10 @@ CREATE TABLE questions (
   request_key TEXT,
   dialogue INTEGER REFERENCES dialogues,
   turn INTEGER NOT NULL DEFAULT 0);
-INSERT INTO questions VALUES(1,1,'When does it ship?','when','a',1799083549,'dd8a3b963759d8c4941a836ace887ce7',NULL,NULL,0);
-INSERT INTO questions VALUES(2,1,'Why?','why','',1799083549,'f82af51bda2b059155f6ddb4ff243125','k',NULL,0);
-INSERT INTO questions VALUES(3,1,'Title 1?','other','a',1799083549,NULL,NULL,1,0);
-INSERT INTO questions VALUES(4,1,'By air?','other','a',1799083549,NULL,NULL,1,1);
+INSERT INTO questions VALUES(1,1,'When does it ship?','when','a',1799085026,'d39e7d2eff890ad1ef2b581c2befcbed',NULL,NULL,0);
+INSERT INTO questions VALUES(2,1,'Why?','why','',1799085026,'dfd132f30cc0686b76e4cdf06cb6d0c0','k',NULL,0);
+INSERT INTO questions VALUES(3,1,'Title 1?','other','a',1799085026,NULL,NULL,1,0);
+INSERT INTO questions VALUES(4,1,'By air?','other','a',1799085026,NULL,NULL,1,1);
 CREATE TABLE model_answers (
   question INTEGER PRIMARY KEY REFERENCES questions,
   span_start INTEGER NOT NULL,
@@ -71,10 +70,10 @@ CREATE TABLE user_answers (
   agreement REAL,  -- F1: a correction's with the model, a verification's with the first answer.
   time INTEGER NOT NULL DEFAULT (unixepoch()),
   UNIQUE (question, contributor));
-INSERT INTO user_answers VALUES(1,1,'a','correction',12,18,NULL,NULL,'',0.0,1799083549);
-INSERT INTO user_answers VALUES(2,3,'b','expert',6,11,'yes','follow_up','It ships.',NULL,1799083549);
-INSERT INTO user_answers VALUES(3,4,'b','expert',0,0,NULL,NULL,'',NULL,1799083549);
-INSERT INTO user_answers VALUES(4,1,'c','verification',6,18,NULL,NULL,'',0.66666666666666662965,1799083549);
+INSERT INTO user_answers VALUES(1,1,'a','correction',12,18,NULL,NULL,'',0.0,1799085026);
+INSERT INTO user_answers VALUES(2,3,'b','expert',6,11,'yes','follow_up','It ships.',NULL,1799085026);
+INSERT INTO user_answers VALUES(3,4,'b','expert',0,0,NULL,NULL,'',NULL,1799085026);
+INSERT INTO user_answers VALUES(4,1,'c','verification',6,18,NULL,NULL,'',0.66666666666666662965,1799085026);
 CREATE TABLE live_questions (
   id INTEGER PRIMARY KEY,
   folded TEXT NOT NULL UNIQUE,
@@ -83,13 +82,16 @@ CREATE TABLE live_questions (
   time INTEGER NOT NULL DEFAULT (unixepoch()),
   decision TEXT CHECK (decision IN ('assign', 'out_of_scope', 'dismiss')),
   label TEXT);
-INSERT INTO live_questions VALUES(1,'late trains','late trains',1,1799083549,'assign','rail');
-INSERT INTO live_questions VALUES(2,'sore teeth','sore teeth',1,1799083549,NULL,NULL);
-CREATE TABLE faq_entries (label TEXT PRIMARY KEY, answer TEXT NOT NULL);
-INSERT INTO faq_entries VALUES('rail','Walk');
+INSERT INTO live_questions VALUES(1,'late trains','late trains',1,1799085026,'assign','rail');
+INSERT INTO live_questions VALUES(2,'sore teeth','sore teeth',1,1799085026,NULL,NULL);
+CREATE TABLE faq_entries (
+  label TEXT PRIMARY KEY,
+  answer TEXT,  -- Null unless it was written in review.
+  given TEXT);
+INSERT INTO faq_entries VALUES('rail','Walk',NULL);
 CREATE TABLE snapshots (id INTEGER PRIMARY KEY, json TEXT NOT NULL);
-INSERT INTO snapshots VALUES(1,'{"time":1799083549,"responses":0,"corrections":0,"dialogues":0,"verifications":0,"user_model_f1":null,"model_version":0,"dev":{"all":{"questions":1,"f1":100.0,"exact_match":100.0},"by_type":{"where":{"questions":1,"f1":100.0,"exact_match":100.0}}},"test":null}');
-INSERT INTO snapshots VALUES(2,'{"time":1799083549,"responses":2,"corrections":1,"dialogues":1,"verifications":1,"user_model_f1":0.0,"model_version":1,"dev":{"all":{"questions":1,"f1":100.0,"exact_match":100.0},"by_type":{"where":{"questions":1,"f1":100.0,"exact_match":100.0}}},"test":null}');
+INSERT INTO snapshots VALUES(1,'{"time":1799085026,"responses":0,"corrections":0,"dialogues":0,"verifications":0,"user_model_f1":null,"model_version":0,"dev":{"all":{"questions":1,"f1":100.0,"exact_match":100.0},"by_type":{"where":{"questions":1,"f1":100.0,"exact_match":100.0}}},"test":null}');
+INSERT INTO snapshots VALUES(2,'{"time":1799085027,"responses":2,"corrections":1,"dialogues":1,"verifications":1,"user_model_f1":0.0,"model_version":1,"dev":{"all":{"questions":1,"f1":100.0,"exact_match":100.0},"by_type":{"where":{"questions":1,"f1":100.0,"exact_match":100.0}}},"test":null}');
 CREATE INDEX passages_by_hash ON passages (hash);
 CREATE INDEX passages_with_titles ON passages (id) WHERE split = 'train' AND title <> '';
 CREATE INDEX dialogues_by_passage ON dialogues (passage);

@@ -101,6 +101,23 @@ class Challenge(StudioTest):
         for path in ("/api/predict", "/api/ask"):
             studio.post(path, {"passage_id": 5, "question": "What?"}, status=404)
 
+    def test_a_passage_is_withheld_for_as_long_as_dev_or_test_has_its_text(self):
+        (self.folder / "all").mkdir()
+        long = " ".join(f"Sentence {number} is about B12." for number in range(300))
+        test = self.squad("all/test.json", (long, "Where?", "B12"))
+        self.write("all/copy.txt", long.replace(". ", ".\r\n"))
+        self.write(
+            "all/table.txt",
+            "passage\tquestion\tanswer\r\nsoil cafe\tWhere?\tcafe\r\n".encode("utf-16"),
+        )
+        studio = self.serve("--import", "all", "--test", test)
+        self.assertEqual(studio.get("/api/info")["passages"], 1)
+        self.assertEqual(studio.get("/api/task")["text"], "soil cafe")
+        self.assertIn("2 questions to replay", self.log())
+        studio.stop()
+        self.fails("serve", "--data", "data", "--port", 0, "--dev", test, saying="cannot be dev")
+        self.assertGreater(self.serve("--test", "all/table.txt").get("/api/info")["passages"], 2)
+
     def test_a_failed_import_adds_nothing(self):
         self.write("bad.json", '{"data": [{"paragraphs": [{"context": "B12", "qas": [{}]}]}]}')
         serve = ("serve", "--data", "data", "--port", 0, "--model", "talking")

@@ -52,7 +52,6 @@ class PageTest(StudioTest):
         # A later server may get the same port, and with it this storage.
         self.browser.script("localStorage.clear(); sessionStorage.clear()")
         self.browser.driver.get("about:blank")
-        self.studio.kill()  # A clean stop would wait for the browser's idle connections.
         expected = [f"status of {status}" for status in self.expected_statuses]
         errors = self.browser.console_errors()
         self.assertEqual([e for e in errors if not any(part in e for part in expected)], [])

@@ -62,6 +62,30 @@ class Review(StudioTest):
         self.decide(waiting[hours], "undo")
         self.assertIn(hours, self.queue())
         self.assertEqual(answers(), ["Phone us", None, None])
+        self.decide(waiting[hours], "new", label="hours", answer="Always")
+
+    def test_decisions_follow_an_entry_whose_row_number_changes(self):
+        def serve(*rows):
+            numbered = (f"{row},{number}\n" for number, row in enumerate(rows, 1))
+            self.train("Question,Answer,QnaId\n" + "".join(numbered))
+            self.studio = self.serve("--faq", "faq.akw")
+
+        serve("lost card,Call us", "new pin,Use the app", "open account,Visit us")
+        questions = ("wallet was stolen", "forgot my code", "become a customer")
+        for question in questions:
+            self.ask(question)
+        for number, question in enumerate(map(self.queue().get, questions), 1):
+            self.decide(question, "assign", label=str(number))
+        for label in "12":
+            self.studio.post(
+                "/api/faq/entries", {"label": label, "answer": "Edited"}, key=ADMIN_KEY
+            )
+        self.studio.stop()
+
+        serve("close account,Write to us", "lost card,Call us", "new pin,Use the new app")
+        self.assertEqual(list(self.queue()), ["become a customer"])
+        answers = [self.ask(question)["answer"] for question in (*questions[:2], "close account")]
+        self.assertEqual(answers, ["Edited", "Use the new app", "Write to us"])
 
     def test_a_faq_can_start_from_live_questions(self):
         self.studio = self.serve("--faq-encoder", "topics", "--review-limit", 3)

@@ -22,7 +22,8 @@ struct LearningData {
   std::vector<ReadingSet> older{};  ///< Replayed beside new answers, as earlier answers are.
   /// Decides whether a model is kept. Default: the answers about a fifth of the passages.
   std::vector<ReadingSet> dev{};
-  std::vector<ReadingSet> test{};  ///< Only its passages are read, to keep them out of training.
+  std::vector<ReadingSet>
+      test{};  ///< Only its passages are read, to keep them out of training and dev.
 };
 
 struct LearningSource {
@@ -62,7 +63,7 @@ struct LearningOptions {
   ReaderOptions reader{};   ///< Dev is scored with these. Training takes the session and limits.
   std::size_t batch = 200;  ///< The new answers that start a run.
   double replay = 1;        ///< The older answers that are trained on for each new one.
-  /// Its weights and hold-out are not used.
+  /// Its weights, hold-out and `may_keep_start` are not used.
   TrainingRecipe recipe{.epochs = 2, .learning_rate = 3e-4, .checks = 1};
   Device device = Device::automatic;
   /// Finds a model's files. A program may download them here.

@@ -33,6 +33,7 @@ struct TrainingRecipe {
   std::uint64_t seed = 0;
   /// int8 runs an adapter's frozen layers on askwell's kernels, which is several times faster.
   Precision precision = Precision::int8;
+  bool may_keep_start = true;  ///< If false, the starting model is not scored, and so cannot win.
 };
 
 struct DevScore {

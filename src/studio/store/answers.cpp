@@ -94,6 +94,10 @@ std::vector<AnsweredTurn> answered_turns(Connection& sql, std::size_t dialogue) 
   return turns;
 }
 
+std::size_t count_collected(Connection& sql) {
+  return sql.value<std::size_t>("SELECT count(*) FROM collected");
+}
+
 ReadingSet collected_answers(Connection& sql) {
   ReadingSet data{.passages = {}, .questions = {}, .name = "the studio's answers"};
   std::size_t last_passage = 0;

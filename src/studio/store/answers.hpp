@@ -48,5 +48,6 @@ std::vector<AnsweredTurn> answered_turns(Connection& sql, std::size_t dialogue);
 
 /// Every corrected question and every dialogue that counts. Second answers are more references.
 ReadingSet collected_answers(Connection& sql);
+std::size_t count_collected(Connection& sql);
 
 }  // namespace askwell::studio

@@ -20,14 +20,7 @@ std::size_t find_passage(Connection& sql, std::string_view text) {
 }
 
 bool add_passage(Connection& sql, const StoredPassage& passage) {
-  const std::string_view split = kSplitNames[passage.split];
-  if (const std::size_t id = find_passage(sql, passage.text); id != 0) {
-    sql.run(
-        "UPDATE passages SET split = ?2 WHERE id = ?1 AND ?2 NOT IN ('train', split) "
-        "AND split <> 'test'",
-        {id, split});
-    return false;
-  }
+  if (find_passage(sql, passage.text) != 0) return false;
   UtteranceOffsets utterances;
   utterances.reserve(passage.utterances.size());
   for (const auto& [speaker, speech] : passage.utterances)
@@ -35,9 +28,9 @@ bool add_passage(Connection& sql, const StoredPassage& passage) {
   Json metadata = Json::array();
   for (const auto& [name, value] : passage.metadata) metadata.push_back(Json::array({name, value}));
   sql.run(
-      "INSERT INTO passages (hash, split, title, background, source, metadata, utterances, "
-      "text) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-      {hash_bytes(passage.text), split, trim(passage.title), passage.background, passage.source,
+      "INSERT INTO passages (hash, title, background, source, metadata, utterances, "
+      "text) VALUES (?, ?, ?, ?, ?, ?, ?)",
+      {hash_bytes(passage.text), trim(passage.title), passage.background, passage.source,
        to_stored_json(metadata), to_stored_json(utterances), passage.text});
   return true;
 }

@@ -8,7 +8,6 @@
 
 namespace askwell::studio {
 
-/// A passage that is in several stays in the last of these.
 enum class Split { train, dev, test };
 inline constexpr Names<Split, 3> kSplitNames{"split", {"train", "dev", "test"}};
 

@@ -17,7 +17,7 @@ CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL);
 CREATE TABLE passages (
   id INTEGER PRIMARY KEY,
   hash INTEGER NOT NULL,
-  split TEXT NOT NULL CHECK (split IN ('train', 'dev', 'test')),
+  split TEXT NOT NULL DEFAULT 'train',  -- Or 'dev' or 'test', while such a set has this text.
   title TEXT NOT NULL,
   background TEXT NOT NULL,
   source TEXT NOT NULL,
@@ -108,8 +108,11 @@ CREATE TABLE live_questions (
   label TEXT);
 CREATE INDEX live_questions_by_decision ON live_questions (decision);
 
--- Entries that were made, or whose answer was edited, in review.
-CREATE TABLE faq_entries (label TEXT PRIMARY KEY, answer TEXT NOT NULL);
+-- The entries that review has touched.
+CREATE TABLE faq_entries (
+  label TEXT PRIMARY KEY,
+  answer TEXT,  -- Null unless it was written in review.
+  given TEXT);  -- JSON: the entry as the given FAQ had it. Null if it was made in review.
 
 CREATE TABLE snapshots (id INTEGER PRIMARY KEY, json TEXT NOT NULL);
 )sql"};
