@@ -4,7 +4,6 @@ find_package(OpenSSL 3 REQUIRED COMPONENTS Crypto)
 pkg_check_modules(askwell_edit REQUIRED QUIET IMPORTED_TARGET libedit)
 
 add_executable(askwell_cli
-  arguments.cpp
   assistant_commands.cpp
   download/digest.cpp
   download/http.cpp
@@ -17,6 +16,11 @@ add_executable(askwell_cli
   line_editor.cpp
   main.cpp
   model_commands.cpp
+  options/faq.cpp
+  options/parser.cpp
+  options/reader.cpp
+  options/serve.cpp
+  options/train.cpp
   output.cpp
   train_command.cpp)
 # The run path leads to the libtorch module.

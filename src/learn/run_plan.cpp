@@ -85,7 +85,7 @@ std::size_t questions_in(std::span<const ReadingSet> sets) {
 /// About `count` questions, drawn from each set by its size.
 std::vector<ReadingSet> sample(std::span<const ReadingSet> sets, std::size_t count,
                                std::uint64_t seed = 0) {
-  const std::size_t total = questions_in(sets);
+  const std::size_t total = std::max<std::size_t>(questions_in(sets), 1);
   Random random(seed, 0);
   std::vector<ReadingSet> parts;
   for (const ReadingSet& set : sets) {
