@@ -1,6 +1,6 @@
 add_library(askwell_c SHARED
   assistant.cpp common.cpp conversation.cpp embedder.cpp faq.cpp faq_model.cpp forum.cpp guidance.cpp
-  index.cpp learner.cpp model.cpp pool.cpp reader.cpp review.cpp training.cpp)
+  data_sets.cpp index.cpp learner.cpp model.cpp pool.cpp reader.cpp review.cpp training.cpp)
 add_library(askwell::c ALIAS askwell_c)
 set_target_properties(askwell_c PROPERTIES
   OUTPUT_NAME askwell

@@ -1,16 +1,27 @@
 /* askwell's C interface. Plain C99.
  *
- * Status   A call that can fail returns ASKWELL_OK or a code. If `error` is not null, *error is set
+ * Status   A call that can fail returns ASKWELL_OK or a code. If `error` is not null, it is set
  *          to null or to a message that the caller frees. A failed call sets its handle to null.
- * Text     UTF-8, as a pointer and a length in bytes, borrowed for the call. Text that the library
- *          returns also ends in a NUL, and lasts as long as the handle that it came from.
+ * Null     Where a pointer is needed, null is ASKWELL_INVALID_ARGUMENT. A call with no status gives
+ *          null or 0 for it. `cancellation` may be null, and so may a text or array of length 0.
+ * Text     UTF-8, as a pointer and a length in bytes. Text that is returned also ends in a NUL.
  * Options  Zero the struct, set `size` to its sizeof, then set what you need. Zero is the default
  *          of every field, and a null pointer stands for all defaults. Fields are only appended.
- * Results  The library owns result structs and may append fields, so they are never in arrays.
- * Handles  Each has one _free function, which accepts null. They may be freed in any order.
- * Threads  Models, tokenizers, cancellations and results can be shared. A session (a reader, an
- *          embedder, a FAQ) is used by one thread at a time. All of them work in a forked child.
- *          Pools, learners and guidance can be shared, but a forked child must make its own.
+ * Results  A struct with a `size` is the caller's: set that, and no more is written. The library
+ *          owns the others and may append fields, unless their layout is said to be fixed.
+ * Handles  Each has one `_free` function, which accepts null. They may be freed in any order, since
+ *          each keeps what it needs of the others. All other arguments are borrowed for the call.
+ * Fork     A forked child must make its own pools, learners and guidance. Other idle handles work.
+ *
+ * Each function's comment starts with [ownership; threads]:
+ * new      It makes a handle, which the caller frees.
+ * lends    The result belongs to the first argument, and lasts until that is freed.
+ * peeks    The result belongs to the first argument, and lasts until the next call on that.
+ * static   The result lasts as long as the library is loaded.
+ * plain    Nothing changes hands. Any results are values, or go to the caller's memory.
+ * frees    It ends the handle, and all that the handle has lent.
+ * shared   Any thread may call it, while other shared calls use the same handles.
+ * sole     Any thread may call it, while no other call uses the arguments that are named.
  */
 #ifndef ASKWELL_H
 #define ASKWELL_H
@@ -50,6 +61,7 @@ enum {
   ASKWELL_BUSY = 11
 };
 
+/* Its layout is fixed. */
 typedef struct askwell_text {
   const char* data;
   size_t length;
@@ -63,31 +75,43 @@ typedef struct askwell_text_pair {
 
 typedef struct askwell_error askwell_error;
 
-/* The version of the library that is loaded. Static. */
+/* [static; shared] The version of the library that is loaded. */
 ASKWELL_API const char* askwell_version(void);
-/* A static description of any status. */
+/* [static; shared] A description of any status. */
 ASKWELL_API const char* askwell_status_message(askwell_status status);
-/* The file, place and cause. Empty for a null error. */
+/* [lends; shared] The file, place and cause. Empty for a null error. */
 ASKWELL_API const char* askwell_error_message(const askwell_error* error);
+/* [frees; sole error] */
 ASKWELL_API void askwell_error_free(askwell_error* error);
 
 /* Once cancelled, it stops every call that it is passed to, between encoder layers, with
- * ASKWELL_CANCELLED. The session stays usable. Free it only after those calls have returned. */
+ * ASKWELL_CANCELLED. The session stays usable. */
 typedef struct askwell_cancellation askwell_cancellation;
 
+/* [new; shared] */
 ASKWELL_API askwell_status askwell_cancellation_create(askwell_cancellation** cancellation,
                                                        askwell_error** error);
-/* Safe from any thread and from a signal handler. */
+/* [plain; shared] Safe in a signal handler too. */
 ASKWELL_API void askwell_cancellation_cancel(askwell_cancellation* cancellation);
+/* [frees; sole cancellation] */
 ASKWELL_API void askwell_cancellation_free(askwell_cancellation* cancellation);
 
-/* Called on the caller's thread. It must return normally. */
+/* Called on the caller's thread. It must return normally. A builder or a review queue calls it
+ * with its context until the handle is freed. */
 typedef void (*askwell_progress)(void* context, const char* stage, size_t done, size_t total);
+
+/* A text that the caller owns. */
+typedef struct askwell_string askwell_string;
+
+/* [lends; shared] */
+ASKWELL_API askwell_text askwell_string_get(const askwell_string* string);
+/* [frees; sole string] */
+ASKWELL_API void askwell_string_free(askwell_string* string);
 
 /* Where training runs. The default is CUDA if it is present. */
 enum { ASKWELL_DEVICE_AUTO = 0, ASKWELL_DEVICE_CPU = 1, ASKWELL_DEVICE_CUDA = 2 };
 
-/* The static name of a kernel that this CPU runs, fastest first. Null past the last. */
+/* [static; shared] The name of a kernel that this CPU runs, fastest first. Null past the last. */
 ASKWELL_API const char* askwell_kernel_name(size_t index);
 
 /* ---- Models ---- */
@@ -103,7 +127,7 @@ typedef struct askwell_model_options {
   askwell_text cache_directory; /* Default: $ASKWELL_CACHE, else ~/.cache/askwell. */
 } askwell_model_options;
 
-/* One file of a model, such as "config.json" or "1_Pooling/config.json". */
+/* One file of a model, such as "config.json" or "1_Pooling/config.json". Its layout is fixed. */
 typedef struct askwell_file {
   askwell_text name;
   const void* bytes;
@@ -119,19 +143,28 @@ typedef struct askwell_model_info {
   int32_t precision;
   int32_t has_span_head;
   int32_t reads_history; /* If 0, each question of a conversation stands alone. */
+  int32_t pooling;
+  int32_t no_answer;
+  int32_t has_affirmation_head;
+  int32_t has_continuation_head;
 } askwell_model_info;
 
-/* `name` is a folder, or a Hugging Face name that `askwell pull` or another client has put in the
- * Hub's cache. The library never downloads. */
+/* [new; shared] `name` is a folder, or a Hugging Face name that `askwell pull` or another client
+ * has put in the Hub's cache. The library never downloads. */
 ASKWELL_API askwell_status askwell_model_load(const char* name, size_t name_length,
                                               const askwell_model_options* options,
                                               askwell_model** model, askwell_error** error);
-/* The buffers can be freed when it returns. */
+/* [new; shared] The buffers can be freed when it returns. */
 ASKWELL_API askwell_status askwell_model_load_memory(const askwell_file* files, size_t count,
                                                      const askwell_model_options* options,
                                                      askwell_model** model, askwell_error** error);
-/* Null for a null model. */
+/* [new; shared] The name of the model that an adapter needs beside it, which may be missing. Empty
+ * if `name` is a whole model. It reads no weights. */
+ASKWELL_API askwell_status askwell_model_base(const char* name, size_t name_length,
+                                              askwell_string** base, askwell_error** error);
+/* [lends; shared] */
 ASKWELL_API const askwell_model_info* askwell_model_get_info(const askwell_model* model);
+/* [frees; sole model] */
 ASKWELL_API void askwell_model_free(askwell_model* model);
 
 /* ---- Tokens ---- */
@@ -146,24 +179,29 @@ typedef struct askwell_token {
   uint32_t end;
 } askwell_token;
 
-/* Takes a name as askwell_model_load does, and reads no weights. */
+/* [new; shared] Takes a name as askwell_model_load does, and reads no weights. */
 ASKWELL_API askwell_status askwell_tokenizer_load(const char* name, size_t name_length,
                                                   askwell_tokenizer** tokenizer,
                                                   askwell_error** error);
+/* [new; shared] */
 ASKWELL_API askwell_status askwell_tokenizer_from_model(const askwell_model* model,
                                                         askwell_tokenizer** tokenizer,
                                                         askwell_error** error);
-/* Adds no [CLS] or [SEP]. */
+/* [new; shared] Adds no [CLS] or [SEP]. */
 ASKWELL_API askwell_status askwell_tokenizer_encode(const askwell_tokenizer* tokenizer,
                                                     const char* text, size_t length,
                                                     askwell_tokens** tokens, askwell_error** error);
-/* The vocabulary's entry, or null if there is none. `length` may be null. */
+/* [lends; shared] The vocabulary's entry, or null if there is none. `length` may be null. */
 ASKWELL_API const char* askwell_tokenizer_token_text(const askwell_tokenizer* tokenizer,
                                                      uint32_t id, size_t* length);
+/* [frees; sole tokenizer] */
 ASKWELL_API void askwell_tokenizer_free(askwell_tokenizer* tokenizer);
 
+/* [plain; shared] */
 ASKWELL_API size_t askwell_tokens_count(const askwell_tokens* tokens);
+/* [lends; shared] */
 ASKWELL_API const askwell_token* askwell_tokens_data(const askwell_tokens* tokens);
+/* [frees; sole tokens] */
 ASKWELL_API void askwell_tokens_free(askwell_tokens* tokens);
 
 /* ---- Reading: answers from a passage ---- */
@@ -233,28 +271,33 @@ typedef struct askwell_answer {
   int32_t continuation;
 } askwell_answer;
 
+/* [new; shared] */
 ASKWELL_API askwell_status askwell_reader_create(const askwell_model* model,
                                                  const askwell_reader_options* options,
                                                  askwell_reader** reader, askwell_error** error);
-/* Gives one answer. `cancellation` may be null, here and everywhere. */
+/* [new; sole reader] Gives one answer. */
 ASKWELL_API askwell_status askwell_reader_ask(askwell_reader* reader, const char* question,
                                               size_t question_length, const char* passage,
                                               size_t passage_length,
                                               const askwell_cancellation* cancellation,
                                               askwell_answers** answers, askwell_error** error);
-/* Gives an answer for each query, in order. */
+/* [new; sole reader] Gives an answer for each query, in order. */
 ASKWELL_API askwell_status askwell_reader_ask_batch(askwell_reader* reader,
                                                     const askwell_query* queries, size_t count,
                                                     const askwell_cancellation* cancellation,
                                                     askwell_answers** answers,
                                                     askwell_error** error);
+/* [frees; sole reader] */
 ASKWELL_API void askwell_reader_free(askwell_reader* reader);
 
+/* [plain; shared] */
 ASKWELL_API size_t askwell_answers_count(const askwell_answers* answers);
-/* Both give null past the end. Rank 0 is the best. */
+/* [lends; shared] Null past the end. */
 ASKWELL_API const askwell_answer* askwell_answers_get(const askwell_answers* answers, size_t index);
+/* [lends; shared] Rank 0 is the best. Null past the end. */
 ASKWELL_API const askwell_span* askwell_answers_candidate(const askwell_answers* answers,
                                                           size_t index, size_t rank);
+/* [frees; sole answers] */
 ASKWELL_API void askwell_answers_free(askwell_answers* answers);
 
 /* ---- Reading: conversations ---- */
@@ -268,29 +311,114 @@ typedef struct askwell_turn {
   size_t start;        /* The byte of the passage that the answer starts at. */
 } askwell_turn;
 
+/* [new; shared] */
 ASKWELL_API askwell_status askwell_conversation_create(askwell_conversation** conversation,
                                                        askwell_error** error);
-/* Answers in the light of the earlier turns, and adds this one. A failed call adds nothing. */
+/* [new; sole conversation, reader] Answers in the light of the earlier turns, and adds this one. A
+ * failed call adds nothing. */
 ASKWELL_API askwell_status askwell_conversation_ask(
     askwell_conversation* conversation, askwell_reader* reader, const char* question,
     size_t question_length, const char* passage, size_t passage_length,
     const askwell_cancellation* cancellation, askwell_answers** answers, askwell_error** error);
-/* Adds a turn that was answered elsewhere, such as by a person. */
+/* [plain; sole conversation] Adds a turn that was answered elsewhere, such as by a person. */
 ASKWELL_API askwell_status askwell_conversation_add(askwell_conversation* conversation,
                                                     const char* question, size_t question_length,
                                                     const char* answer, size_t answer_length,
                                                     size_t start, askwell_error** error);
+/* [plain; shared] */
 ASKWELL_API size_t askwell_conversation_count(const askwell_conversation* conversation);
-/* What these two give lasts until the next call on the conversation. Null past the last turn. */
+/* [peeks; sole conversation] Null past the last turn. */
 ASKWELL_API const askwell_turn* askwell_conversation_get(askwell_conversation* conversation,
                                                          size_t index);
+/* [peeks; sole conversation] As JSON, which every later release restores. */
 ASKWELL_API askwell_status askwell_conversation_save(askwell_conversation* conversation,
                                                      askwell_text* saved, askwell_error** error);
+/* [new; shared] */
 ASKWELL_API askwell_status askwell_conversation_restore(const char* saved, size_t length,
                                                         askwell_conversation** conversation,
                                                         askwell_error** error);
+/* [plain; sole conversation] */
 ASKWELL_API void askwell_conversation_reset(askwell_conversation* conversation);
+/* [frees; sole conversation] */
 ASKWELL_API void askwell_conversation_free(askwell_conversation* conversation);
+
+/* ---- Reading: passages and data sets ---- */
+
+/* A text and, if it is a transcript, its utterances. */
+typedef struct askwell_passage askwell_passage;
+
+typedef struct askwell_read_options {
+  size_t size;
+  askwell_text encoding; /* Of a file, as an iconv name. Default: detected. */
+  size_t max_passage_bytes;
+  size_t max_file_bytes;
+  size_t max_nesting;
+  int32_t passage_format;
+  int32_t reserved;
+} askwell_read_options;
+
+/* Bytes of the passage's text. A stage direction has an empty speaker. */
+typedef struct askwell_utterance {
+  size_t speaker_start;
+  size_t speaker_end;
+  size_t start;
+  size_t end;
+} askwell_utterance;
+
+/* [new; shared] FriendsQA scenes as JSON become `Name: text` lines. Any other text stays as it
+ * is. */
+ASKWELL_API askwell_status askwell_passage_parse(const char* text, size_t length,
+                                                 const askwell_read_options* options,
+                                                 askwell_passage** passage, askwell_error** error);
+/* [new; shared] As askwell_passage_parse, from a file in any encoding, plain or gzipped. */
+ASKWELL_API askwell_status askwell_passage_read(const char* path, size_t path_length,
+                                                const askwell_read_options* options,
+                                                askwell_passage** passage, askwell_error** error);
+/* [lends; shared] */
+ASKWELL_API askwell_text askwell_passage_text(const askwell_passage* passage);
+/* [lends; shared] What the `utterance` of a span counts. Null past the last. */
+ASKWELL_API const askwell_utterance* askwell_passage_utterance(const askwell_passage* passage,
+                                                               size_t index);
+/* [frees; sole passage] */
+ASKWELL_API void askwell_passage_free(askwell_passage* passage);
+
+enum {
+  ASKWELL_FORMAT_SQUAD = 0,
+  ASKWELL_FORMAT_QUAC = 1, /* Also DoQA's. */
+  ASKWELL_FORMAT_FRIENDSQA = 2,
+  ASKWELL_FORMAT_CSV = 3
+};
+
+/* The caller sets `size`. */
+typedef struct askwell_data_statistics {
+  size_t size;
+  size_t passages;
+  size_t questions;
+  size_t dialogues; /* Of two turns or more. */
+  double questions_per_dialogue;
+  double words_per_question;
+  double words_per_answer;
+  double extractive; /* The percentage of answers that were not reworded. */
+  double yes_no;     /* These two: percentages of the questions. */
+  double unanswered;
+} askwell_data_statistics;
+
+/* [plain; shared] Reads a SQuAD, QuAC, DoQA, FriendsQA or CSV file, plain or gzipped. */
+ASKWELL_API askwell_status askwell_data_set_describe(const char* path, size_t path_length,
+                                                     const askwell_read_options* options,
+                                                     askwell_data_statistics* statistics,
+                                                     askwell_error** error);
+/* [new; shared] The text of that file in another format. docs/data-sets.md says what each leaves
+ * out. */
+ASKWELL_API askwell_status askwell_data_set_convert(const char* path, size_t path_length,
+                                                    const askwell_read_options* options,
+                                                    int32_t format, askwell_string** converted,
+                                                    askwell_error** error);
+/* [plain; shared] The span F1 of two answers to one question, from 0 to 1. An empty one is "no
+ * answer". */
+ASKWELL_API askwell_status askwell_answer_agreement(const char* first, size_t first_length,
+                                                    const char* second, size_t second_length,
+                                                    double* agreement, askwell_error** error);
 
 /* ---- Reading: evaluation ---- */
 
@@ -315,6 +443,9 @@ typedef struct askwell_reading_scores {
   double utterance_match; /* FriendsQA. */
   double recall_at_1;     /* These two: with an index. */
   double recall_at_5;
+  double answerable_exact_match;
+  size_t unanswered;
+  size_t missing; /* The questions that a file of answers lacks. */
 } askwell_reading_scores;
 
 enum { ASKWELL_HISTORY_OWN = 0, ASKWELL_HISTORY_GOLD = 1, ASKWELL_HISTORY_NONE = 2 };
@@ -326,21 +457,49 @@ typedef struct askwell_evaluate_options {
   askwell_progress progress;
   void* progress_context;
   int32_t history;
-  int32_t reserved; /* Zero. It keeps later fields out of padding. */
+  int32_t reserved;      /* Zero. It keeps later fields out of padding. */
+  askwell_text encoding; /* An iconv name. Default: detected. */
+  size_t max_file_bytes; /* These two default to the reader's. */
+  size_t max_nesting;
 } askwell_evaluate_options;
 
-/* Both score the reader on a SQuAD, QuAC, DoQA, FriendsQA or CSV file, plain or gzipped. */
+/* [plain; sole reader] Scores the reader on a SQuAD, QuAC, DoQA, FriendsQA or CSV file, plain or
+ * gzipped. */
 ASKWELL_API askwell_status askwell_reader_evaluate(askwell_reader* reader, const char* path,
                                                    size_t path_length,
                                                    const askwell_cancellation* cancellation,
                                                    askwell_reading_scores* scores,
                                                    askwell_error** error);
+/* [plain; sole reader] As askwell_reader_evaluate, with options. */
 ASKWELL_API askwell_status askwell_reader_evaluate_with(askwell_reader* reader, const char* path,
                                                         size_t path_length,
                                                         const askwell_evaluate_options* options,
                                                         const askwell_cancellation* cancellation,
                                                         askwell_reading_scores* scores,
                                                         askwell_error** error);
+
+typedef struct askwell_reading_report askwell_reading_report;
+
+/* Scores are percentages. */
+typedef struct askwell_type_scores {
+  askwell_text type; /* FriendsQA's kind of question, such as "who". */
+  size_t questions;
+  double exact_match;
+  double f1;
+  double utterance_match;
+} askwell_type_scores;
+
+/* [new; sole reader] As askwell_reader_evaluate_with, but it also gives FriendsQA's scores by
+ * type. */
+ASKWELL_API askwell_status askwell_reader_report(
+    askwell_reader* reader, const char* path, size_t path_length,
+    const askwell_evaluate_options* options, const askwell_cancellation* cancellation,
+    askwell_reading_scores* scores, askwell_reading_report** report, askwell_error** error);
+/* [lends; shared] In alphabetical order. Null past the last, and for other formats. */
+ASKWELL_API const askwell_type_scores* askwell_reading_report_type(
+    const askwell_reading_report* report, size_t index);
+/* [frees; sole report] */
+ASKWELL_API void askwell_reading_report_free(askwell_reading_report* report);
 
 /* ---- Reading: training ---- */
 
@@ -372,6 +531,7 @@ typedef struct askwell_train_options {
   size_t max_question_bytes;
   size_t max_file_bytes;
   size_t max_nesting;
+  askwell_text encoding; /* Of the files, as an iconv name. Default: detected. */
 } askwell_train_options;
 
 /* The caller sets `size`. */
@@ -385,9 +545,9 @@ typedef struct askwell_train_report {
   double dev_f1;
 } askwell_train_report;
 
-/* Trains a reader on SQuAD, QuAC, DoQA, FriendsQA or CSV files, and leaves the best model in the
- * folder `out`. After a kill or a cancellation, the same call goes on from the last checkpoint. It
- * loads libtorch, or fails with ASKWELL_UNSUPPORTED. `report` may be null. */
+/* [plain; shared] Trains a reader on SQuAD, QuAC, DoQA, FriendsQA or CSV files, and leaves the best
+ * model in the folder `out`. After a kill or a cancellation, the same call goes on from the last
+ * checkpoint. It loads libtorch, or fails with ASKWELL_UNSUPPORTED. `report` may be null. */
 ASKWELL_API askwell_status askwell_train(const askwell_text* paths, size_t count, const char* out,
                                          size_t out_length, const askwell_train_options* options,
                                          const askwell_cancellation* cancellation,
@@ -414,23 +574,27 @@ typedef struct askwell_embedder_options {
   int32_t normalize; /* Positive: to length 1. Negative: not. Default: as the model's files say. */
 } askwell_embedder_options;
 
+/* [new; shared] */
 ASKWELL_API askwell_status askwell_embedder_create(const askwell_model* model,
                                                    const askwell_embedder_options* options,
                                                    askwell_embedder** embedder,
                                                    askwell_error** error);
-/* 0 for a null embedder. */
+/* [plain; shared] */
 ASKWELL_API size_t askwell_embedder_dimensions(const askwell_embedder* embedder);
-/* Writes a row for each text to `vectors`, which has room for `capacity` floats. `shortened` is
- * null, or gets a flag for each text: whether only its start fitted in the model. */
+/* [plain; sole embedder] Writes a row for each text to `vectors`, which has room for `capacity`
+ * floats. `shortened` is null, or gets a flag for each text: whether only its start fitted in the
+ * model. */
 ASKWELL_API askwell_status askwell_embedder_embed(askwell_embedder* embedder,
                                                   const askwell_text* texts, size_t count,
                                                   const askwell_cancellation* cancellation,
                                                   float* vectors, size_t capacity,
                                                   uint8_t* shortened, askwell_error** error);
-/* Times warm encoder passes over `sequences` sequences of `tokens` tokens, for about a second. */
+/* [plain; sole embedder] Times warm encoder passes over `sequences` sequences of `tokens` tokens,
+ * for about a second. */
 ASKWELL_API askwell_status askwell_embedder_time(askwell_embedder* embedder, size_t tokens,
                                                  size_t sequences, double* median_ms,
                                                  askwell_error** error);
+/* [frees; sole embedder] */
 ASKWELL_API void askwell_embedder_free(askwell_embedder* embedder);
 
 /* ---- FAQ: data ---- */
@@ -448,19 +612,26 @@ typedef struct askwell_faq_read_options {
   size_t max_nesting;
 } askwell_faq_read_options;
 
-/* Empty data. */
+/* [new; shared] Empty data. */
 ASKWELL_API askwell_status askwell_faq_data_create(askwell_faq_data** data, askwell_error** error);
-/* Reads files, folders and zip archives as one FAQ. */
+/* [new; shared] Reads files, folders and zip archives as one FAQ. */
 ASKWELL_API askwell_status askwell_faq_data_read(const askwell_text* paths, size_t count,
                                                  const askwell_faq_read_options* options,
                                                  askwell_faq_data** data, askwell_error** error);
-/* Adds an entry, whose answer may be empty. The label "out_of_scope" adds examples to reject. */
+/* [plain; sole data] Adds an entry, whose answer may be empty. The label "out_of_scope" adds
+ * examples to reject. */
 ASKWELL_API askwell_status askwell_faq_data_add(askwell_faq_data* data, const char* label,
                                                 size_t label_length, const char* answer,
                                                 size_t answer_length, const askwell_text* questions,
                                                 size_t count, askwell_error** error);
-/* What was odd in the files, with its file and line. Null past the last. */
+/* [plain; sole data] Replaces these fields of the last entry. askwell_faq_entry explains them. */
+ASKWELL_API askwell_status
+askwell_faq_data_set_details(askwell_faq_data* data, const askwell_text_pair* metadata,
+                             size_t metadata_count, const askwell_text_pair* follow_ups,
+                             size_t follow_up_count, int32_t follow_up_only, askwell_error** error);
+/* [lends; shared] What was odd in the files, with its file and line. Null past the last. */
 ASKWELL_API const char* askwell_faq_data_warning(const askwell_faq_data* data, size_t index);
+/* [frees; sole data] */
 ASKWELL_API void askwell_faq_data_free(askwell_faq_data* data);
 
 /* ---- FAQ: training ---- */
@@ -530,43 +701,58 @@ typedef struct askwell_faq_info {
   int32_t vectoriser;
   int32_t classifier;
   float threshold;
+  int32_t tuned;
+  const askwell_text* out_of_scope; /* The examples to reject. */
+  size_t out_of_scope_count;
+  size_t examples;     /* The distinct wordings, and the answers and labels that help them. */
+  size_t hidden_units; /* This and what follows: after a search, the values that won. */
+  size_t epochs;
+  size_t neighbours;
+  size_t dimensions;
+  float dropout;
+  float cost;
+  float shrinkage;
 } askwell_faq_info;
 
+/* [new; shared] */
 ASKWELL_API askwell_status askwell_faq_model_train(const askwell_faq_data* data,
                                                    const askwell_faq_train_options* options,
                                                    const askwell_cancellation* cancellation,
                                                    askwell_faq_model** model,
                                                    askwell_error** error);
-/* A new model, without the labels, answers or questions in `remove`, and then with `changes`, which
- * may be null. A known entry gains their wordings and takes their answer. Only new texts are
- * embedded. */
+/* [new; shared] A new model, without the labels, answers or questions in `remove`, and then with
+ * `changes`, which may be null. A known entry gains their wordings and takes their answer. Only new
+ * texts are embedded. */
 ASKWELL_API askwell_status askwell_faq_model_update(
     const askwell_faq_model* model, const askwell_faq_data* changes, const askwell_text* remove,
     size_t remove_count, const askwell_faq_train_options* options,
     const askwell_cancellation* cancellation, askwell_faq_model** updated, askwell_error** error);
-/* The same, but `data` is the whole new FAQ. */
+/* [new; shared] As askwell_faq_model_update, but `data` is the whole new FAQ. */
 ASKWELL_API askwell_status askwell_faq_model_replace(const askwell_faq_model* model,
                                                      const askwell_faq_data* data,
                                                      const askwell_faq_train_options* options,
                                                      const askwell_cancellation* cancellation,
                                                      askwell_faq_model** updated,
                                                      askwell_error** error);
-/* A new model with no retraining. 0: the threshold chosen from the data. Negative: always answer.
- */
+/* [new; shared] A new model with no retraining. 0: the threshold chosen from the data. Negative:
+ * always answer. */
 ASKWELL_API askwell_status askwell_faq_model_with_threshold(const askwell_faq_model* model,
                                                             float threshold,
                                                             askwell_faq_model** updated,
                                                             askwell_error** error);
+/* [plain; shared] */
 ASKWELL_API askwell_status askwell_faq_model_save(const askwell_faq_model* model, const char* path,
                                                   size_t path_length, askwell_error** error);
-/* If `encoder` is null, the one that it was trained with is loaded by name. */
+/* [new; shared] If `encoder` is null, the one that it was trained with is loaded by name. */
 ASKWELL_API askwell_status askwell_faq_model_load(const char* path, size_t path_length,
                                                   const askwell_model* encoder,
                                                   askwell_faq_model** model, askwell_error** error);
-/* Null for a null model, or past the end. */
+/* [lends; shared] */
 ASKWELL_API const askwell_faq_info* askwell_faq_model_get_info(const askwell_faq_model* model);
+/* [lends; shared] Null past the end. */
 ASKWELL_API const askwell_faq_entry* askwell_faq_model_entry(const askwell_faq_model* model,
                                                              size_t index);
+/* [frees; sole model] */
 ASKWELL_API void askwell_faq_model_free(askwell_faq_model* model);
 
 typedef struct askwell_faq_comparison_row {
@@ -576,17 +762,18 @@ typedef struct askwell_faq_comparison_row {
   double accuracy;
 } askwell_faq_comparison_row;
 
-/* Cross-validates a grid. The masks have a bit (1 << constant) for each choice, or are 0 for all.
- * Of the recipe in `options`, it reads `encoder`, `seed` and `search`. */
+/* [new; shared] Cross-validates a grid. The masks have a bit (1 << constant) for each choice, or
+ * are 0 for all. Of the recipe in `options`, it reads `encoder`, `seed` and `search`. */
 ASKWELL_API askwell_status askwell_faq_compare(const askwell_faq_data* data, uint32_t vectorisers,
                                                uint32_t classifiers,
                                                const askwell_faq_train_options* options,
                                                const askwell_cancellation* cancellation,
                                                askwell_faq_comparison** comparison,
                                                askwell_error** error);
-/* Best first. Null past the end. */
+/* [lends; shared] Best first. Null past the end. */
 ASKWELL_API const askwell_faq_comparison_row* askwell_faq_comparison_get(
     const askwell_faq_comparison* comparison, size_t index);
+/* [frees; sole comparison] */
 ASKWELL_API void askwell_faq_comparison_free(askwell_faq_comparison* comparison);
 
 /* ---- FAQ: answering ---- */
@@ -625,29 +812,33 @@ typedef struct askwell_faq_answer {
   int32_t needs_review; /* Rejected, or answered but unsure. */
 } askwell_faq_answer;
 
+/* [new; shared] */
 ASKWELL_API askwell_status askwell_faq_create(const askwell_faq_model* model,
                                               const askwell_faq_options* options, askwell_faq** faq,
                                               askwell_error** error);
-/* Gives one answer. */
+/* [new; sole faq] Gives one answer. */
 ASKWELL_API askwell_status askwell_faq_ask(askwell_faq* faq, const char* question, size_t length,
                                            const askwell_cancellation* cancellation,
                                            askwell_faq_answers** answers, askwell_error** error);
-/* Gives an answer for each question, in order. */
+/* [new; sole faq] Gives an answer for each question, in order. */
 ASKWELL_API askwell_status askwell_faq_ask_batch(askwell_faq* faq, const askwell_text* questions,
                                                  size_t count,
                                                  const askwell_cancellation* cancellation,
                                                  askwell_faq_answers** answers,
                                                  askwell_error** error);
+/* [frees; sole faq] */
 ASKWELL_API void askwell_faq_free(askwell_faq* faq);
 
-/* Both give null past the end. Rank 0 is the best. */
+/* [lends; shared] Null past the end. */
 ASKWELL_API const askwell_faq_answer* askwell_faq_answers_get(const askwell_faq_answers* answers,
                                                               size_t index);
+/* [lends; shared] Rank 0 is the best. Null past the end. */
 ASKWELL_API const askwell_faq_candidate* askwell_faq_answers_candidate(
     const askwell_faq_answers* answers, size_t index, size_t rank);
+/* [frees; sole answers] */
 ASKWELL_API void askwell_faq_answers_free(askwell_faq_answers* answers);
 
-/* docs/faq.md defines the scores. All but the last two of askwell_faq_scores are percentages. */
+/* docs/faq.md defines the scores. All but `calibration_error` and `auroc` are percentages. */
 typedef struct askwell_faq_triggering {
   double threshold;
   double answered_correctly;
@@ -664,6 +855,7 @@ typedef struct askwell_faq_scores {
   double macro_f1;
   double calibration_error;
   double auroc; /* NaN unless there are questions both in and out of scope. */
+  const askwell_text* unknown_label_names;
 } askwell_faq_scores;
 
 typedef struct askwell_faq_entry_scores {
@@ -680,22 +872,26 @@ typedef struct askwell_faq_confusion {
   size_t questions;
 } askwell_faq_confusion;
 
+/* [new; sole faq] */
 ASKWELL_API askwell_status askwell_faq_evaluate(askwell_faq* faq, const askwell_faq_data* test,
                                                 const askwell_cancellation* cancellation,
                                                 askwell_faq_report** report, askwell_error** error);
-/* These give null for a null report, or past the end. Entries are worst first, confusions are
- * commonest first, and the curve's thresholds rise from 0 to 1. */
+/* [lends; shared] */
 ASKWELL_API const askwell_faq_scores* askwell_faq_report_scores(const askwell_faq_report* report);
+/* [lends; shared] Worst first. Null past the end. */
 ASKWELL_API const askwell_faq_entry_scores* askwell_faq_report_entry(
     const askwell_faq_report* report, size_t index);
+/* [lends; shared] Commonest first. Null past the end. */
 ASKWELL_API const askwell_faq_confusion* askwell_faq_report_confusion(
     const askwell_faq_report* report, size_t index);
+/* [lends; shared] The thresholds rise from 0 to 1. Null past the end. */
 ASKWELL_API const askwell_faq_triggering* askwell_faq_report_curve(const askwell_faq_report* report,
                                                                    size_t index);
-/* Writes a self-contained HTML page. */
+/* [plain; shared] Writes a self-contained HTML page. */
 ASKWELL_API askwell_status askwell_faq_report_save(const askwell_faq_report* report,
                                                    const char* path, size_t path_length,
                                                    askwell_error** error);
+/* [frees; sole report] */
 ASKWELL_API void askwell_faq_report_free(askwell_faq_report* report);
 
 /* ---- Indexes: making one ---- */
@@ -716,6 +912,7 @@ typedef struct askwell_index_options {
   size_t max_passage_bytes;
   size_t max_file_bytes;
   size_t max_nesting;
+  size_t max_question_bytes; /* Of a document's source with its metadata. */
 } askwell_index_options;
 
 /* Filled in as options are. */
@@ -737,31 +934,34 @@ typedef struct askwell_index_summary {
   size_t removed;
 } askwell_index_summary;
 
-/* An index at `path` spares the embedding of what it has, and stays whole until `finish` replaces
- * it. `cancellation` must last as long as the builder. */
+/* [new; shared] An index at `path` spares the embedding of what it has, and stays whole until
+ * `finish` replaces it. `cancellation` serves every call on the builder. */
 ASKWELL_API askwell_status askwell_index_builder_create(const char* path, size_t path_length,
                                                         const askwell_index_options* options,
                                                         const askwell_cancellation* cancellation,
                                                         askwell_index_builder** builder,
                                                         askwell_error** error);
+/* [plain; sole builder] */
 ASKWELL_API askwell_status askwell_index_builder_add_text(askwell_index_builder* builder,
                                                           const askwell_document* document,
                                                           askwell_error** error);
-/* Files and folders. If it fails, some may have been added. */
+/* [plain; sole builder] Files and folders. If it fails, some may have been added. */
 ASKWELL_API askwell_status askwell_index_builder_add_files(askwell_index_builder* builder,
                                                            const askwell_text* paths, size_t count,
                                                            askwell_error** error);
-/* The path of a file that was skipped, and the reason. Both are null past the last. */
+/* [lends; shared] The path of a file that was skipped, and the reason. Both are null past the
+ * last. */
 ASKWELL_API askwell_text_pair askwell_index_builder_skipped(const askwell_index_builder* builder,
                                                             size_t index);
-/* Drops a source, the records of a file, or the files under a folder. */
+/* [plain; sole builder] Drops a source, the records of a file, or the files under a folder. */
 ASKWELL_API askwell_status askwell_index_builder_remove(askwell_index_builder* builder,
                                                         const char* source, size_t length,
                                                         askwell_error** error);
-/* `summary` may be null. */
+/* [plain; sole builder] `summary` may be null. */
 ASKWELL_API askwell_status askwell_index_builder_finish(askwell_index_builder* builder,
                                                         askwell_index_summary* summary,
                                                         askwell_error** error);
+/* [frees; sole builder] */
 ASKWELL_API void askwell_index_builder_free(askwell_index_builder* builder);
 
 /* ---- Indexes: searching ---- */
@@ -794,31 +994,41 @@ typedef struct askwell_citation {
 typedef struct askwell_hit {
   askwell_text text;
   const askwell_citation* citation;
-  float score; /* From 0 to 1. */
+  float score;  /* From 0 to 1. */
+  float cosine; /* These two: of a passage, the scores by meaning and by words. */
+  float lexical;
+  askwell_text before; /* These two: of a quotation, the rest of its sentence. */
+  askwell_text after;
 } askwell_hit;
 
-/* With a null `encoder`, it loads the one that the index was made with. */
+/* [new; shared] With a null `encoder`, it loads the one that the index was made with. */
 ASKWELL_API askwell_status askwell_index_open(const char* path, size_t path_length,
                                               const askwell_model* encoder, askwell_index** index,
                                               askwell_error** error);
+/* [plain; shared] */
 ASKWELL_API size_t askwell_index_passages(const askwell_index* index);
+/* [frees; sole index] */
 ASKWELL_API void askwell_index_free(askwell_index* index);
 
+/* [new; shared] */
 ASKWELL_API askwell_status askwell_searcher_create(const askwell_index* index,
                                                    const askwell_searcher_options* options,
                                                    askwell_searcher** searcher,
                                                    askwell_error** error);
-/* A `top` of 0 is 5. A passage must have one of the filter's values for each of its names. */
+/* [new; sole searcher] A `top` of 0 is 5. A passage must have one of the filter's values for each
+ * of its names. */
 ASKWELL_API askwell_status askwell_searcher_search(askwell_searcher* searcher, const char* question,
                                                    size_t length, size_t top,
                                                    const askwell_text_pair* filter,
                                                    size_t filter_count,
                                                    const askwell_cancellation* cancellation,
                                                    askwell_hits** hits, askwell_error** error);
+/* [frees; sole searcher] */
 ASKWELL_API void askwell_searcher_free(askwell_searcher* searcher);
 
-/* Null past the end. Rank 0 is the best. */
+/* [lends; shared] Null past the end. Rank 0 is the best. */
 ASKWELL_API const askwell_hit* askwell_hits_get(const askwell_hits* hits, size_t rank);
+/* [frees; sole hits] */
 ASKWELL_API void askwell_hits_free(askwell_hits* hits);
 
 /* ---- The assistant: a FAQ and documents together ---- */
@@ -850,27 +1060,34 @@ typedef struct askwell_reply_info {
   int32_t question_shortened;
 } askwell_reply_info;
 
+/* [new; shared] */
 ASKWELL_API askwell_status askwell_assistant_create(const askwell_assistant_options* options,
                                                     askwell_assistant** assistant,
                                                     askwell_error** error);
-/* Adds the turn to `conversation`, which is null for a question that stands alone. */
+/* [new; sole assistant, conversation] Adds the turn to `conversation`, which is null for a question
+ * that stands alone. */
 ASKWELL_API askwell_status askwell_assistant_ask(
     askwell_assistant* assistant, askwell_conversation* conversation, const char* question,
     size_t length, const askwell_text_pair* filter, size_t filter_count,
     const askwell_cancellation* cancellation, askwell_reply** reply, askwell_error** error);
-/* As askwell_reader_evaluate_with, but it must find each passage in its index. */
+/* [plain; sole assistant] As askwell_reader_evaluate_with, but it must find each passage in its
+ * index. */
 ASKWELL_API askwell_status askwell_assistant_evaluate(askwell_assistant* assistant,
                                                       const char* path, size_t path_length,
                                                       const askwell_evaluate_options* options,
                                                       const askwell_cancellation* cancellation,
                                                       askwell_reading_scores* scores,
                                                       askwell_error** error);
+/* [frees; sole assistant] */
 ASKWELL_API void askwell_assistant_free(askwell_assistant* assistant);
 
+/* [lends; shared] */
 ASKWELL_API const askwell_reply_info* askwell_reply_get(const askwell_reply* reply);
-/* The best quotations, and the nearest passages. Both give null past the end. */
+/* [lends; shared] The best quotations. Null past the end. */
 ASKWELL_API const askwell_hit* askwell_reply_candidate(const askwell_reply* reply, size_t rank);
+/* [lends; shared] The nearest passages. Null past the end. */
 ASKWELL_API const askwell_hit* askwell_reply_nearest(const askwell_reply* reply, size_t rank);
+/* [frees; sole reply] */
 ASKWELL_API void askwell_reply_free(askwell_reply* reply);
 
 /* ---- Serving: a pool that many threads answer from ---- */
@@ -891,41 +1108,43 @@ typedef struct askwell_pool_load {
   size_t refused;
 } askwell_pool_load;
 
-/* `knowledge` may also be a reader alone. Its threads are for the whole pool. */
+/* [new; shared] `knowledge` may also be a reader alone. Its threads are for the whole pool. */
 ASKWELL_API askwell_status askwell_pool_create(const askwell_assistant_options* knowledge,
                                                const askwell_pool_options* options,
                                                askwell_pool** pool, askwell_error** error);
-/* As askwell_assistant_ask. */
+/* [new; sole conversation] As askwell_assistant_ask. */
 ASKWELL_API askwell_status askwell_pool_ask(askwell_pool* pool, askwell_conversation* conversation,
                                             const char* question, size_t length,
                                             const askwell_text_pair* filter, size_t filter_count,
                                             const askwell_cancellation* cancellation,
                                             askwell_reply** reply, askwell_error** error);
-/* The same, but from this passage alone. */
+/* [new; sole conversation] As askwell_pool_ask, but from this passage alone. */
 ASKWELL_API askwell_status askwell_pool_read(askwell_pool* pool, askwell_conversation* conversation,
                                              const char* question, size_t question_length,
                                              const char* passage, size_t passage_length,
                                              const askwell_cancellation* cancellation,
                                              askwell_reply** reply, askwell_error** error);
-/* As askwell_faq_ask. */
+/* [new; shared] As askwell_faq_ask. */
 ASKWELL_API askwell_status askwell_pool_ask_faq(askwell_pool* pool, const char* question,
                                                 size_t length,
                                                 const askwell_cancellation* cancellation,
                                                 askwell_faq_answers** answers,
                                                 askwell_error** error);
-/* As askwell_searcher_search. */
+/* [new; shared] As askwell_searcher_search. */
 ASKWELL_API askwell_status askwell_pool_search(askwell_pool* pool, const char* question,
                                                size_t length, size_t top,
                                                const askwell_text_pair* filter, size_t filter_count,
                                                const askwell_cancellation* cancellation,
                                                askwell_hits** hits, askwell_error** error);
-/* Swaps in each part that is not null. Calls that are running finish on the old ones. */
+/* [plain; shared] Swaps in each part that is not null. Calls that are running finish on the old
+ * ones. */
 ASKWELL_API askwell_status askwell_pool_replace(askwell_pool* pool, const askwell_model* reader,
                                                 const askwell_faq_model* faq,
                                                 const askwell_index* index, askwell_error** error);
+/* [plain; shared] */
 ASKWELL_API askwell_status askwell_pool_get_load(const askwell_pool* pool, askwell_pool_load* load,
                                                  askwell_error** error);
-/* Only after the calls on it have returned. */
+/* [frees; sole pool] */
 ASKWELL_API void askwell_pool_free(askwell_pool* pool);
 
 /* ---- Learning: what people should ask next ---- */
@@ -942,30 +1161,34 @@ enum {
   ASKWELL_TYPE_OTHER = 6
 };
 
-/* The first English question word decides. */
+/* [plain; shared] The first English question word decides. */
 ASKWELL_API askwell_status askwell_question_type(const char* question, size_t length, int32_t* type,
                                                  askwell_error** error);
 
+/* [new; shared] */
 ASKWELL_API askwell_status askwell_guidance_create(uint64_t seed, askwell_guidance** guidance,
                                                    askwell_error** error);
-/* The ids are the host's own. Leave out the passages of dev and test. */
+/* [plain; shared] The ids are the host's own. Leave out the passages of dev and test. */
 ASKWELL_API askwell_status askwell_guidance_add_passage(askwell_guidance* guidance,
                                                         uint64_t passage, askwell_error** error);
+/* [plain; shared] */
 ASKWELL_API void askwell_guidance_remove_passage(askwell_guidance* guidance, uint64_t passage);
+/* [plain; shared] */
 ASKWELL_API askwell_status askwell_guidance_count_annotations(askwell_guidance* guidance,
                                                               uint64_t passage, int32_t type,
                                                               size_t count, askwell_error** error);
-/* Both scores are from 0 to 1, and 0 until they are set. */
+/* [plain; shared] Both scores are from 0 to 1, and 0 until they are set. */
 ASKWELL_API askwell_status askwell_guidance_set_dev_score(askwell_guidance* guidance, int32_t type,
                                                           double exact_match, double f1,
                                                           askwell_error** error);
-/* What the type is drawn by. 0 for null guidance, and for a type that is never drawn. */
+/* [plain; shared] What the type is drawn by. 0 for a type that is never drawn. */
 ASKWELL_API double askwell_guidance_weight(const askwell_guidance* guidance, int32_t type);
-/* Draws one of the least annotated passages, and a type. `skip` is null, or a passage to avoid.
- * With no passages it fails with ASKWELL_NOT_FOUND. */
+/* [plain; shared] Draws one of the least annotated passages, and a type. `skip` is null, or a
+ * passage to avoid. With no passages it fails with ASKWELL_NOT_FOUND. */
 ASKWELL_API askwell_status askwell_guidance_next(askwell_guidance* guidance, const uint64_t* skip,
                                                  uint64_t* passage, int32_t* type,
                                                  askwell_error** error);
+/* [frees; sole guidance] */
 ASKWELL_API void askwell_guidance_free(askwell_guidance* guidance);
 
 /* ---- Learning: which live questions a person should label next ---- */
@@ -980,26 +1203,28 @@ typedef struct askwell_review_group {
   size_t count;
 } askwell_review_group;
 
-/* It reads the options up to `encoder`, which serves while there is no FAQ. `cancellation` must
- * last as long as the queue. */
+/* [new; shared] It reads the options up to `encoder`, which serves while there is no FAQ.
+ * `cancellation` serves every call on the queue. */
 ASKWELL_API askwell_status askwell_review_create(const askwell_faq_train_options* options,
                                                  const askwell_cancellation* cancellation,
                                                  askwell_review** review, askwell_error** error);
-/* Up to `wanted` groups, the most informative first. `faq` is null if there are no labels yet.
- * `times` is null, or how often each question was asked. */
+/* [new; sole review] Up to `wanted` groups, the most informative first. `faq` is null if there are
+ * no labels yet. `times` is null, or how often each question was asked. */
 ASKWELL_API askwell_status askwell_review_next(askwell_review* review, const askwell_faq_model* faq,
                                                const askwell_text* waiting, const size_t* times,
                                                size_t count, size_t wanted,
                                                askwell_review_groups** groups,
                                                askwell_error** error);
+/* [frees; sole review] */
 ASKWELL_API void askwell_review_free(askwell_review* review);
 
-/* Null past the end. */
+/* [lends; shared] Null past the end. */
 ASKWELL_API const askwell_review_group* askwell_review_groups_get(
     const askwell_review_groups* groups, size_t index);
-/* The FAQ's answer to each group's representative, and none with no FAQ. `groups` owns them. */
+/* [lends; shared] The FAQ's answer to each group's representative, and none with no FAQ. */
 ASKWELL_API const askwell_faq_answers* askwell_review_groups_answers(
     const askwell_review_groups* groups);
+/* [frees; sole groups] */
 ASKWELL_API void askwell_review_groups_free(askwell_review_groups* groups);
 
 /* ---- Learning: training on people's answers while serving ---- */
@@ -1009,18 +1234,15 @@ typedef struct askwell_learner askwell_learner;
 /* docs/studio.md gives the rules and the defaults. The files are data sets in any format. */
 typedef struct askwell_learner_options {
   size_t size;
-  askwell_text model; /* Default: the folder's current version, else ASKWELL_DEFAULT_READER. */
-  /* All that people have answered. It is read for each run, and the host replaces it by renaming.
-   */
-  askwell_text answers;
+  askwell_text model;   /* Default: the folder's current version, else ASKWELL_DEFAULT_READER. */
+  askwell_text answers; /* All so far. Each run reads it, and the host replaces it by renaming. */
   const askwell_text* older; /* Replayed beside new answers. */
   size_t older_count;
   const askwell_text* dev; /* Default: the answers about a fifth of the passages. */
   size_t dev_count;
   const askwell_text* test; /* Their passages are kept out of training. */
   size_t test_count;
-  askwell_pool*
-      pool; /* Null, or a pool that is given the current version now and at each change. */
+  askwell_pool* pool; /* If not null, it is given the current version now and at each change. */
   const askwell_reader_options* reader_options; /* Training takes its threads and limits. */
   size_t batch;
   double replay; /* Negative: none. */
@@ -1058,47 +1280,53 @@ typedef struct askwell_learner_state {
   int32_t reserved;
 } askwell_learner_state;
 
-/* The folder holds the versions, for one learner at a time. */
+/* [new; shared] The folder holds the versions, for one learner at a time. */
 ASKWELL_API askwell_status askwell_learner_create(const char* folder, size_t folder_length,
                                                   const askwell_learner_options* options,
                                                   askwell_learner** learner, askwell_error** error);
-/* Makes one run, if a batch of new answers has gathered or `now` is nonzero. It loads libtorch.
- * `version` may be null. With no run, its number is ASKWELL_NO_VERSION. */
+/* [plain; shared] Makes one run, if a batch of new answers has gathered or `now` is nonzero. It
+ * loads libtorch. `version` may be null. With no run, its number is ASKWELL_NO_VERSION. */
 ASKWELL_API askwell_status askwell_learner_learn(askwell_learner* learner, int32_t now,
                                                  const askwell_cancellation* cancellation,
                                                  askwell_model_version* version,
                                                  askwell_error** error);
-/* Does that on a thread of its own, at a low priority, every `seconds`. With 0, only on request. */
+/* [plain; shared] Calls askwell_learner_learn on a thread of its own, at a low priority, every
+ * `seconds`. With 0, only on request. */
 ASKWELL_API askwell_status askwell_learner_start(askwell_learner* learner, double seconds,
                                                  askwell_error** error);
-/* After a start, asks for a run without waiting for the time or the batch. */
+/* [plain; shared] After a start, asks for a run without waiting for the time or the batch. */
 ASKWELL_API askwell_status askwell_learner_learn_soon(askwell_learner* learner,
                                                       askwell_error** error);
-/* Makes an accepted version current. ASKWELL_NO_VERSION stands for the one before the current. */
+/* [plain; shared] Undoes a start. It waits for a run in the background to save its checkpoint. */
+ASKWELL_API askwell_status askwell_learner_stop(askwell_learner* learner, askwell_error** error);
+/* [plain; shared] Makes an accepted version current. ASKWELL_NO_VERSION stands for the one before
+ * the current. */
 ASKWELL_API askwell_status askwell_learner_roll_back(askwell_learner* learner, size_t version,
                                                      askwell_error** error);
-/* A new handle to the current version. */
+/* [new; shared] The current version. */
 ASKWELL_API askwell_status askwell_learner_model(const askwell_learner* learner,
                                                  askwell_model** model, askwell_error** error);
-/* `failure` may be null. It gets null, or why the last run in the background failed, which the
- * caller frees. */
+/* [new; shared] `failure` may be null. It gets null, or why the last run in the background failed,
+ * which the caller frees. */
 ASKWELL_API askwell_status askwell_learner_get_state(const askwell_learner* learner,
                                                      askwell_learner_state* state,
                                                      askwell_error** failure,
                                                      askwell_error** error);
+/* [plain; shared] */
 ASKWELL_API askwell_status askwell_learner_get_version(const askwell_learner* learner,
                                                        size_t number,
                                                        askwell_model_version* version,
                                                        askwell_error** error);
-/* Gives `guidance` the current version's scores on dev. */
+/* [plain; shared] Gives `guidance` the current version's scores on dev. */
 ASKWELL_API askwell_status askwell_learner_guide(askwell_learner* learner,
                                                  askwell_guidance* guidance,
                                                  const askwell_cancellation* cancellation,
                                                  askwell_error** error);
-/* Nonzero if the passage's answers stand in for dev, so that people should not be guided to it. */
+/* [plain; shared] Nonzero if the passage's answers stand in for dev, so that people should not be
+ * guided to it. */
 ASKWELL_API int32_t askwell_learner_holds_out(const askwell_learner* learner, const char* passage,
                                               size_t length);
-/* Waits for a run in the background to save its checkpoint. */
+/* [frees; sole learner] Waits for a run in the background to save its checkpoint. */
 ASKWELL_API void askwell_learner_free(askwell_learner* learner);
 
 /* ---- Forum dumps ---- */
@@ -1127,8 +1355,8 @@ typedef struct askwell_forum_report {
   size_t kept;
 } askwell_forum_report;
 
-/* Selects the threads of a Stack Exchange Posts.xml that are fit for collecting dialogues.
- * `report` may be null. */
+/* [plain; shared] Selects the threads of a Stack Exchange Posts.xml that are fit for collecting
+ * dialogues. `report` may be null. */
 ASKWELL_API askwell_status askwell_forum_select(const char* path, size_t path_length,
                                                 const askwell_forum_options* options,
                                                 const askwell_cancellation* cancellation,

@@ -14,8 +14,8 @@ struct askwell_assistant {
 askwell_reply::askwell_reply(Reply given, std::shared_ptr<const FaqView> entries)
     : owned(std::move(given)), faq(std::move(entries)), nearest(std::move(owned.nearest)) {
   for (const Quote& quote : owned.candidates)
-    quotes.push_back(
-        {to_c(quote.text), citations.emplace_back(quote.citation).view(), quote.score});
+    quotes.push_back({to_c(quote.text), citations.emplace_back(quote.citation).view(), quote.score,
+                      0, 0, to_c(quote.before), to_c(quote.after)});
   info = {to_c(owned.text),
           owned.kind == ReplyKind::quote ? quotes.front().citation : nullptr,
           owned.kind == ReplyKind::faq && owned.faq ? faq->find(owned.faq->entry()) : nullptr,

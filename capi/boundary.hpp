@@ -14,7 +14,14 @@
 #include "askwell/model/encoder_source.hpp"
 #include "askwell/support/progress.hpp"
 
-struct askwell_cancellation : askwell::Cancellation {};
+struct askwell_cancellation : askwell::Cancellation {
+  /// The caller's share. A handle that is given it copies this, so either may be freed first.
+  std::shared_ptr<const askwell_cancellation> self;
+};
+
+struct askwell_string {
+  std::string text;
+};
 
 struct askwell_error {
   std::string message;
@@ -86,6 +93,12 @@ inline std::string path(askwell_text text, std::string_view name) {
 
 inline askwell_text to_c(std::string_view text) { return {text.data(), text.size()}; }
 
+inline std::vector<askwell_text> to_c_texts(const std::vector<std::string>& texts) {
+  std::vector<askwell_text> result(texts.size());
+  std::ranges::transform(texts, result.begin(), to_c);
+  return result;
+}
+
 template <class Pair>
 std::vector<askwell_text_pair> to_c_pairs(const std::vector<Pair>& pairs) {
   std::vector<askwell_text_pair> result;
@@ -101,6 +114,10 @@ inline std::vector<std::pair<std::string, std::string>> to_pairs(const askwell_t
   for (const askwell_text_pair& pair : array(pairs, count, name))
     result.emplace_back(view(pair.first, name), view(pair.second, name));
   return result;
+}
+
+inline std::shared_ptr<const askwell_cancellation> share(const askwell_cancellation* cancellation) {
+  return cancellation != nullptr ? cancellation->self : nullptr;
 }
 
 inline EncoderSource encoder_source(const askwell_model* encoder) {

@@ -1,6 +1,7 @@
 #include <array>
 #include <exception>
 #include <new>
+#include <utility>
 
 #include "askwell/version.hpp"
 #include "boundary.hpp"
@@ -68,14 +69,27 @@ void askwell_error_free(askwell_error* error) {
 
 askwell_status askwell_cancellation_create(askwell_cancellation** cancellation,
                                            askwell_error** error) {
-  return askwell::capi::create(cancellation, error, [] { return askwell_cancellation{}; });
+  return askwell::capi::guard(error, [&] {
+    askwell::capi::require(cancellation, "the output pointer") = nullptr;
+    const auto made = std::make_shared<askwell_cancellation>();
+    made->self = made;
+    *cancellation = made.get();
+  });
 }
 
 void askwell_cancellation_cancel(askwell_cancellation* cancellation) {
   if (cancellation != nullptr) cancellation->cancel();
 }
 
-void askwell_cancellation_free(askwell_cancellation* cancellation) { delete cancellation; }
+void askwell_cancellation_free(askwell_cancellation* cancellation) {
+  if (cancellation != nullptr) std::exchange(cancellation->self, nullptr).reset();
+}
+
+askwell_text askwell_string_get(const askwell_string* string) {
+  return string != nullptr ? askwell::capi::to_c(string->text) : askwell_text{};
+}
+
+void askwell_string_free(askwell_string* string) { delete string; }
 
 const char* askwell_kernel_name(size_t index) {
   for (const askwell::kernels::Kernel& kernel : askwell::kernels::all_kernels()) {

@@ -28,6 +28,7 @@ struct askwell_faq_report {
   explicit askwell_faq_report(FaqReport made)
       : report(std::move(made)),
         at_threshold(to_c_point(report.at_threshold)),
+        unknown_labels(to_c_texts(report.unknown_labels)),
         scores{report.in_scope,
                report.out_of_scope,
                report.unknown_labels.size(),
@@ -35,7 +36,8 @@ struct askwell_faq_report {
                report.accuracy,
                report.macro_f1,
                report.calibration_error,
-               report.auroc.value_or(NAN)} {
+               report.auroc.value_or(NAN),
+               unknown_labels.data()} {
     for (const EntryScores& entry : report.entries)
       entries.push_back(
           {to_c(entry.label), entry.questions, entry.precision, entry.recall, entry.f1});
@@ -54,6 +56,7 @@ struct askwell_faq_report {
 
   FaqReport report;
   askwell_faq_triggering at_threshold;
+  std::vector<askwell_text> unknown_labels;
   askwell_faq_scores scores;
   std::vector<askwell_faq_entry_scores> entries;
   std::vector<askwell_faq_confusion> confusions;

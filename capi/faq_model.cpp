@@ -58,18 +58,29 @@ FaqResources capi::faq_resources(const askwell_faq_train_options& given,
   return chosen;
 }
 
-FaqView::FaqView(FaqModel viewed)
-    : model(std::move(viewed)),
-      info{model.data().entries.size(),
-           model.summary().embedded,
-           model.summary().held_out,
-           model.summary().held_out_accuracy,
-           static_cast<int32_t>(model.recipe().vectoriser),
-           static_cast<int32_t>(model.recipe().classifier),
-           model.threshold()} {
+FaqView::FaqView(FaqModel viewed) : model(std::move(viewed)) {
+  const FaqRecipe made_by = model.recipe();
+  const Hyperparameters& values = made_by.hyperparameters;
+  info = {model.data().entries.size(),
+          model.summary().embedded,
+          model.summary().held_out,
+          model.summary().held_out_accuracy,
+          static_cast<int32_t>(made_by.vectoriser),
+          static_cast<int32_t>(made_by.classifier),
+          model.threshold(),
+          model.tuned() ? 1 : 0,
+          questions_.emplace_back(to_c_texts(model.data().out_of_scope)).data(),
+          model.data().out_of_scope.size(),
+          model.summary().examples,
+          values.hidden_units,
+          values.epochs,
+          values.neighbours,
+          values.dimensions,
+          values.dropout,
+          values.cost,
+          values.shrinkage};
   for (const FaqEntry& entry : model.data().entries) {
-    std::vector<askwell_text>& questions = questions_.emplace_back();
-    for (const std::string& question : entry.questions) questions.push_back(to_c(question));
+    const auto& questions = questions_.emplace_back(to_c_texts(entry.questions));
     entries.push_back({to_c(entry.label), to_c(entry.answer), questions.data(), questions.size(),
                        pairs_.emplace_back(to_c_pairs(entry.metadata)).data(),
                        entry.metadata.size(),
@@ -117,6 +128,25 @@ askwell_status askwell_faq_data_add(askwell_faq_data* data, const char* label, s
     } else {
       target.entries.push_back(std::move(entry));
     }
+  });
+}
+
+askwell_status askwell_faq_data_set_details(askwell_faq_data* data,
+                                            const askwell_text_pair* metadata,
+                                            size_t metadata_count,
+                                            const askwell_text_pair* follow_ups,
+                                            size_t follow_up_count, int32_t follow_up_only,
+                                            askwell_error** error) {
+  return guard(error, [&] {
+    std::vector<FaqEntry>& entries = require(data, "data").data.entries;
+    if (entries.empty()) fail(ErrorCode::invalid_argument, "the data has no entry yet");
+    FaqEntry entry = entries.back();
+    entry.metadata = to_pairs(metadata, metadata_count, "metadata");
+    entry.follow_ups.clear();
+    for (const auto& [prompt, label] : to_pairs(follow_ups, follow_up_count, "follow_ups"))
+      entry.follow_ups.push_back({prompt, label});
+    entry.follow_up_only = follow_up_only != 0;
+    entries.back() = std::move(entry);
   });
 }
 

@@ -6,6 +6,7 @@ using namespace askwell;
 using namespace askwell::capi;
 
 struct askwell_index_builder {
+  std::shared_ptr<const askwell_cancellation> cancellation;
   IndexBuilder builder;
   SourceOptions reading;
   std::deque<SkippedFile> skipped{};
@@ -32,7 +33,7 @@ HitViews::HitViews(std::vector<Hit> found) : owned_(std::move(found)) {
   for (const Hit& hit : owned_) {
     const std::string& text = hit.passage.text();
     hits.push_back({to_c(text), citations_.emplace_back(cite(hit.passage, {0, text.size()})).view(),
-                    hit.score});
+                    hit.score, hit.cosine, hit.lexical, to_c(""), to_c("")});
   }
 }
 
@@ -52,7 +53,9 @@ askwell_status askwell_index_builder_create(const char* path, size_t path_length
     set_if_given(limits.max_passage_bytes, given.max_passage_bytes);
     set_if_given(limits.max_file_bytes, given.max_file_bytes);
     set_if_given(limits.max_nesting, given.max_nesting);
+    set_if_given(limits.max_question_bytes, given.max_question_bytes);
     return askwell_index_builder{
+        share(cancellation),
         IndexBuilder(capi::path({path, path_length}, "path"),
                      {encoder_source(given.encoder), given.keep_others != 0, session_options(given),
                       limits, cancellation}),

@@ -71,9 +71,9 @@ askwell_status askwell_learner_create(const char* folder, size_t folder_length,
     askwell_learner made{std::filesystem::absolute(path(given.answers, "answers")),
                          limits,
                          {{},
-                          read_sets(given.older, given.older_count, "older", limits),
-                          read_sets(given.dev, given.dev_count, "dev", limits),
-                          read_sets(given.test, given.test_count, "test", limits)},
+                          read_sets(given.older, given.older_count, "older", {.limits = limits}),
+                          read_sets(given.dev, given.dev_count, "dev", {.limits = limits}),
+                          read_sets(given.test, given.test_count, "test", {.limits = limits})},
                          Learner(path({folder, folder_length}, "folder"), chosen)};
     if (chosen.on_change) chosen.on_change(made.learner.model(), made.learner.status().current);
     return made;
@@ -103,6 +103,10 @@ askwell_status askwell_learner_start(askwell_learner* learner, double seconds,
 
 askwell_status askwell_learner_learn_soon(askwell_learner* learner, askwell_error** error) {
   return guard(error, [&] { require(learner, "learner").learner.learn_soon(); });
+}
+
+askwell_status askwell_learner_stop(askwell_learner* learner, askwell_error** error) {
+  return guard(error, [&] { require(learner, "learner").learner.stop(); });
 }
 
 askwell_status askwell_learner_roll_back(askwell_learner* learner, size_t version,

@@ -31,7 +31,11 @@ askwell_model::askwell_model(std::shared_ptr<const Model> loaded) : model(std::m
           config.max_tokens,
           static_cast<int32_t>(model->precision()),
           model->has_span_head() ? 1 : 0,
-          model->config().reader.marks.empty() ? 0 : 1};
+          model->config().reader.marks.empty() ? 0 : 1,
+          static_cast<int32_t>(model->config().embedding.pooling) + ASKWELL_POOLING_MEAN,
+          static_cast<int32_t>(model->config().no_answer) + ASKWELL_NO_ANSWER_THRESHOLD,
+          model->config().reader.affirmation ? 1 : 0,
+          model->config().reader.continuation ? 1 : 0};
 }
 
 askwell_status askwell_model_load(const char* name, size_t name_length,
@@ -52,6 +56,13 @@ askwell_status askwell_model_load_memory(const askwell_file* files, size_t count
                   view({static_cast<const char*>(file.bytes), file.size}, "bytes"));
     }
     return load(buffers, options);
+  });
+}
+
+askwell_status askwell_model_base(const char* name, size_t name_length, askwell_string** base,
+                                  askwell_error** error) {
+  return create(base, error, [&] {
+    return askwell_string{ModelFiles::base_of(path({name, name_length}, "name")).value_or("")};
   });
 }
 

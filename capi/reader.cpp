@@ -7,7 +7,33 @@
 using namespace askwell;
 using namespace askwell::capi;
 
+struct askwell_reading_report {
+  explicit askwell_reading_report(ReadingReport report) {
+    if (report.transcripts) owned = std::move(report.transcripts->by_type);
+    for (const auto& [type, group] : owned) {
+      types.push_back({to_c(type), group.spans.questions(), group.spans.exact_match(),
+                       group.spans.f1(), group.utterance_match.percent()});
+    }
+  }
+
+  std::map<std::string, UtteranceScores> owned;
+  std::vector<askwell_type_scores> types;
+};
+
 namespace {
+
+ReadingReport evaluate_reader(askwell_reader* reader, askwell_text file,
+                              const askwell_evaluate_options* options,
+                              const askwell_cancellation* cancellation,
+                              askwell_reading_scores* scores) {
+  return evaluate_file(file, options,
+                       reader != nullptr ? reader->reader.options().limits : Limits(), scores,
+                       [&](const ReadingSet& data, History history, const Progress& report,
+                           askwell_reading_scores&) {
+                         return to_predictions(answer_all(require(reader, "reader").reader, data,
+                                                          history, report, cancellation));
+                       });
+}
 
 void fill(askwell_reading_scores& scores, const ReadingReport& report, const ReadingSet& data) {
   scores.questions = data.questions.size();
@@ -16,6 +42,9 @@ void fill(askwell_reading_scores& scores, const ReadingReport& report, const Rea
   scores.unanswerable_questions = report.unanswerable.questions();
   scores.answerable_f1 = report.answerable.f1();
   scores.unanswerable_f1 = report.unanswerable.f1();
+  scores.answerable_exact_match = report.answerable.exact_match();
+  scores.unanswered = report.unanswered;
+  scores.missing = report.missing;
   if (const auto& dialogues = report.dialogues) {
     scores.f1 = dialogues->f1.percent();
     scores.unfiltered_f1 = dialogues->unfiltered_f1.percent();
@@ -60,23 +89,28 @@ void capi::offload_if_asked(Reader& reader, const askwell_reader_options& given)
     reader.encoder().offload(make_accelerator(reader.encoder().model().files(), Device::cuda));
 }
 
-void capi::evaluate_file(askwell_text data_path, const askwell_evaluate_options* options,
-                         const Limits& limits, askwell_reading_scores* scores,
-                         const Predictor& predict) {
+ReadingReport capi::evaluate_file(askwell_text data_path, const askwell_evaluate_options* options,
+                                  const Limits& limits, askwell_reading_scores* scores,
+                                  const Predictor& predict) {
   const askwell_evaluate_options given = read_options(options);
   check_struct_size(require(scores, "scores").size);
   const std::string file = path(data_path, "path");
   const std::string output = path(given.predictions, "predictions");
   if (!output.empty()) check_output(output, {&file, 1});
-  const ReadingSet data = read_reading_set(file, {.limits = limits});
+  ReadOptions reading{std::string(view(given.encoding, "encoding")), limits};
+  set_if_given(reading.limits.max_file_bytes, given.max_file_bytes);
+  set_if_given(reading.limits.max_nesting, given.max_nesting);
+  const ReadingSet data = read_reading_set(file, reading);
   askwell_reading_scores found{};
   const Predictions predictions =
       given.score.length != 0
-          ? read_predictions(path(given.score, "score"), data, {.limits = limits})
+          ? read_predictions(path(given.score, "score"), data, reading)
           : predict(data, to_enum(given.history, kHistoryNames), progress(given), found);
-  fill(found, score_predictions(data, predictions), data);
+  ReadingReport report = score_predictions(data, predictions);
+  fill(found, report, data);
   write_sized(found, *scores);
   if (!output.empty()) write_predictions(output, data, predictions);
+  return report;
 }
 
 askwell_answers::askwell_answers(std::vector<Answer> found) : owned(std::move(found)) {
@@ -154,12 +188,24 @@ askwell_status askwell_reader_evaluate_with(askwell_reader* reader, const char* 
                                             const askwell_cancellation* cancellation,
                                             askwell_reading_scores* scores, askwell_error** error) {
   return guard(error, [&] {
-    evaluate_file({path, path_length}, options,
-                  reader != nullptr ? reader->reader.options().limits : Limits(), scores,
-                  [&](const ReadingSet& data, History history, const Progress& report,
-                      askwell_reading_scores&) {
-                    return to_predictions(answer_all(require(reader, "reader").reader, data,
-                                                     history, report, cancellation));
-                  });
+    evaluate_reader(reader, {path, path_length}, options, cancellation, scores);
   });
 }
+
+askwell_status askwell_reader_report(askwell_reader* reader, const char* path, size_t path_length,
+                                     const askwell_evaluate_options* options,
+                                     const askwell_cancellation* cancellation,
+                                     askwell_reading_scores* scores,
+                                     askwell_reading_report** report, askwell_error** error) {
+  return create(report, error, [&] {
+    return askwell_reading_report(
+        evaluate_reader(reader, {path, path_length}, options, cancellation, scores));
+  });
+}
+
+const askwell_type_scores* askwell_reading_report_type(const askwell_reading_report* report,
+                                                       size_t index) {
+  return report != nullptr ? item(report->types, index) : nullptr;
+}
+
+void askwell_reading_report_free(askwell_reading_report* report) { delete report; }

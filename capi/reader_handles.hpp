@@ -1,6 +1,7 @@
 #pragma once
 
 #include "askwell/eval/reading.hpp"
+#include "askwell/formats/text_file.hpp"
 #include "boundary.hpp"
 
 struct askwell_reader {
@@ -34,13 +35,14 @@ ReaderOptions reader_options(const askwell_reader_options& given);
 void offload_if_asked(Reader& reader, const askwell_reader_options& given);
 
 std::vector<ReadingSet> read_sets(const askwell_text* paths, size_t count, std::string_view name,
-                                  const Limits& limits);
+                                  const ReadOptions& reading);
 
 /// It may set scores of its own.
 using Predictor = std::function<Predictions(const ReadingSet&, History, const Progress&,
                                             askwell_reading_scores&)>;
 
-void evaluate_file(askwell_text data_path, const askwell_evaluate_options* options,
-                   const Limits& limits, askwell_reading_scores* scores, const Predictor& predict);
+ReadingReport evaluate_file(askwell_text data_path, const askwell_evaluate_options* options,
+                            const Limits& limits, askwell_reading_scores* scores,
+                            const Predictor& predict);
 
 }  // namespace askwell::capi

@@ -6,6 +6,7 @@ using namespace askwell;
 using namespace askwell::capi;
 
 struct askwell_review {
+  std::shared_ptr<const askwell_cancellation> cancellation;
   ReviewQueue queue;
 };
 
@@ -34,7 +35,8 @@ askwell_status askwell_review_create(const askwell_faq_train_options* options,
                                      const askwell_cancellation* cancellation,
                                      askwell_review** review, askwell_error** error) {
   return create(review, error, [&] {
-    return askwell_review{ReviewQueue(faq_resources(read_options(options), cancellation))};
+    return askwell_review{share(cancellation),
+                          ReviewQueue(faq_resources(read_options(options), cancellation))};
   });
 }
 

@@ -41,10 +41,10 @@ TrainingResources resources(const askwell_train_options& given,
 }  // namespace
 
 std::vector<ReadingSet> capi::read_sets(const askwell_text* paths, size_t count,
-                                        std::string_view name, const Limits& limits) {
+                                        std::string_view name, const ReadOptions& reading) {
   std::vector<ReadingSet> sets;
   for (const askwell_text& file : array(paths, count, name))
-    sets.push_back(read_reading_set(path(file, name), {.limits = limits}));
+    sets.push_back(read_reading_set(path(file, name), reading));
   return sets;
 }
 
@@ -56,11 +56,12 @@ askwell_status askwell_train(const askwell_text* paths, size_t count, const char
     if (report != nullptr) check_struct_size(report->size);
     const askwell_train_options given = read_options(options);
     const TrainingResources available = resources(given, cancellation);
+    const ReadOptions reading{std::string(view(given.encoding, "encoding")), available.limits};
     const TrainingReport result =
         train_reader(ModelFiles(given.model.length == 0 ? std::string(kDefaultReader)
                                                         : path(given.model, "model")),
-                     read_sets(paths, count, "paths", available.limits),
-                     read_sets(given.dev, given.dev_count, "dev", available.limits),
+                     read_sets(paths, count, "paths", reading),
+                     read_sets(given.dev, given.dev_count, "dev", reading),
                      path({out, out_length}, "out"), recipe(given, count), available);
     if (report == nullptr) return;
     write_sized({0, result.best.steps, result.best.step, result.resumed_from, result.tokens,

@@ -126,6 +126,22 @@ if(TARGET askwell_studio)
   endif()
 endif()
 
+askwell_add_program_test(c_calls)
+askwell_add_program_test(c_data)
+if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=address")
+  # These load the library into Python, which has no sanitizer of its own, and leaks.
+  execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=libclang_rt.asan-${CMAKE_SYSTEM_PROCESSOR}.so
+                  OUTPUT_VARIABLE sanitizer OUTPUT_STRIP_TRAILING_WHITESPACE)
+  set_property(TEST c_calls c_data APPEND PROPERTY ENVIRONMENT
+               LD_PRELOAD=${sanitizer}:libstdc++.so.6 ASAN_OPTIONS=detect_leaks=0)
+else()
+  # The C library then overwrites freed memory.
+  set_property(TEST c_calls APPEND PROPERTY ENVIRONMENT
+               GLIBC_TUNABLES=glibc.malloc.perturb=165:glibc.malloc.tcache_count=0)
+  askwell_add_program_test(c_header)
+  askwell_add_program_test(c_languages)
+endif()
+
 # Under a sanitizer, real models are too slow, the allocator is not ours to replace, and an
 # installed copy cannot be linked.
 if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")

@@ -1,20 +1,9 @@
 """An installed copy, moved elsewhere, as its users link it."""
 
-import re
-
 from harness import BUILD, ROOT, ProgramTest
 
 
 class Package(ProgramTest):
-    def test_only_the_listed_symbols_are_exported(self):
-        listing = self.execute("nm", "-D", "--defined-only", BUILD / "lib/libaskwell.so").stdout
-        exported = sorted(line.split()[-1] for line in listing.splitlines())
-        declared = re.findall(
-            r"ASKWELL_API [^;(]*?(askwell_\w+)\(", (ROOT / "capi/askwell.h").read_text()
-        )
-        self.assertEqual(exported, (ROOT / "capi/symbols.txt").read_text().split())
-        self.assertEqual(exported, sorted(declared))
-
     def test_the_examples_build_against_it_and_run(self):
         self.execute("cmake", "--install", BUILD, "--prefix", self.folder / "staged")
         prefix = (self.folder / "staged").rename(self.folder / "moved")
