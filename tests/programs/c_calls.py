@@ -156,7 +156,7 @@ class CallTest(ProgramTest):
             return array(kind, (text("Which?"), text("Gate B12.")))
         if kind == "askwell_file":
             files = [(p.name, p.read_bytes()) for p in (self.folder / "keywords").iterdir()]
-            values["count"] = len(files)
+            values |= {"count": len(files), "the bytes, kept alive": files}
             address = ctypes.c_void_p
             return array(kind, *((text(n), ctypes.cast(b, address), len(b)) for n, b in files))
         if kind == "askwell_text_pair":

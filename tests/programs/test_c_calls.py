@@ -7,7 +7,7 @@ from c_calls import CallTest, handle_made_by
 from c_library import HEADER, LIBRARY, TYPES, Failure, base_of, contents
 from harness import BUILD
 
-INVALID_ARGUMENT, NOT_FOUND, UNSUPPORTED = 1, 3, 5
+INVALID_ARGUMENT, NOT_FOUND, UNSUPPORTED, CANCELLED = 1, 3, 5, 8
 HEAP = ctypes.CDLL(None)
 HEAP.malloc.restype = ctypes.c_void_p
 HEAP.malloc.argtypes = [ctypes.c_size_t]
@@ -57,9 +57,9 @@ class Calls(CallTest):
             for parameter in (each for each in function.parameters if "*" in each.type):
                 with self.subTest(function=function.name, null=parameter.name):
                     self.check_null(function, parameter)
-                self.live_only_shared()
+                self.free_unshared()
 
-    def live_only_shared(self):
+    def free_unshared(self):
         for entry in [each for each in self.live if each[1] not in self.shared.values()]:
             self.free(entry)
 
@@ -104,13 +104,15 @@ class Calls(CallTest):
         status = self.status(function, self.arguments(function, **{parameter: pointer}))
         after = ctypes.string_at(block, len(content))
         HEAP.free(block)
-        self.live_only_shared()
+        self.free_unshared()
         return status, after
 
     def boundaries(self, struct):
         return [getattr(TYPES[struct], e.name).offset for e in HEADER.structs[struct].fields[1:]]
 
     def test_options_of_any_age(self):
+        # Options are read first, so the training that follows is cut short.
+        LIBRARY.askwell_cancellation_cancel(self.handle("askwell_cancellation", const=True))
         for struct, use in self.uses_of_sized_structs(const=True):
             options = self.struct(struct)
             whole = bytes(options)
@@ -127,7 +129,7 @@ class Calls(CallTest):
                         status(whole[:size].ljust(len(whole), b"\xff"), size), expected
                     )
             with self.subTest(struct):
-                self.assertEqual(status(whole + bytes(8), len(whole) + 8), 0)
+                self.assertIn(status(whole + bytes(8), len(whole) + 8), (0, CANCELLED))
                 self.assertEqual(status(whole + b"\1" * 8, len(whole) + 8), UNSUPPORTED)
                 self.assertEqual(status(whole, 0), INVALID_ARGUMENT)
 
@@ -138,7 +140,7 @@ class Calls(CallTest):
             self.assertEqual(status, 0)
             self.assertNotIn(b"\xaa" * 4, whole)
             for size in [*self.boundaries(struct), length + 8]:
-                for room in (size, length + 8):
+                for room in {size, length + 8}:
                     with self.subTest(struct, size=size, room=room):
                         status, after = self.call_with(*use, struct, b"\xaa" * room, size)
                         self.assertEqual(status, 0)
