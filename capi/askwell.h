@@ -589,6 +589,14 @@ ASKWELL_API askwell_status askwell_embedder_embed(askwell_embedder* embedder,
                                                   const askwell_cancellation* cancellation,
                                                   float* vectors, size_t capacity,
                                                   uint8_t* shortened, askwell_error** error);
+/* [plain; sole embedder] Writes a row of the model's `hidden_size` floats for each of `*rows`
+ * tokens: the start token, any prompt, as much of the text as fits, and the end token. Room for
+ * `max_tokens` rows always suffices. */
+ASKWELL_API askwell_status askwell_embedder_token_vectors(askwell_embedder* embedder,
+                                                          const char* text, size_t length,
+                                                          const askwell_cancellation* cancellation,
+                                                          float* vectors, size_t capacity,
+                                                          size_t* rows, askwell_error** error);
 /* [plain; sole embedder] Times warm encoder passes over `sequences` sequences of `tokens` tokens,
  * for about a second. */
 ASKWELL_API askwell_status askwell_embedder_time(askwell_embedder* embedder, size_t tokens,

@@ -135,6 +135,22 @@ class Data(CallTest):
         unknown = scores.unknown_label_names[: scores.unknown_labels]
         self.assertCountEqual(map(contents, unknown), ["card", "pin"])
 
+    def test_token_vectors_average_to_the_embedding(self):
+        embedder = self.make("askwell_embedder_create", options=options("embedder", normalize=-1))
+        width = LIBRARY.askwell_embedder_dimensions(embedder)
+        mean, tokens = (ctypes.c_float * width)(), (ctypes.c_float * (3 * width))()
+        rows = ctypes.c_size_t()
+        self.make("askwell_embedder_embed", embedder=embedder, texts=["cafe"], vectors=mean)
+        given = {"embedder": embedder, "text": "cafe", "vectors": tokens}
+        name = "askwell_embedder_token_vectors"
+        self.make(name, **given, capacity=len(tokens), rows=ctypes.pointer(rows))
+        self.assertEqual(rows.value, 3)
+        self.assertTrue(any(mean))
+        for column, value in enumerate(mean):
+            self.assertAlmostEqual(sum(tokens[column::width]) / 3, value, places=5)
+        with self.assertRaisesRegex(Failure, "capacity"):
+            self.make(name, **given, capacity=len(tokens) - 1)
+
     def test_hits_and_quotations(self):
         hit = LIBRARY.askwell_hits_get(self.make("askwell_searcher_search"), 0)[0]
         self.assertGreater(min(hit.cosine, hit.lexical), 0)
