@@ -51,8 +51,11 @@ const FaqModel& unwrap(const askwell_faq_model* model) {
 
 FaqResources capi::faq_resources(const askwell_faq_train_options& given,
                                  const askwell_cancellation* cancellation) {
-  FaqResources chosen{
-      encoder_source(given.encoder), session_options(given), {}, progress(given), cancellation};
+  FaqResources chosen;
+  chosen.encoder = encoder_source(given.encoder);
+  chosen.session = session_options(given);
+  chosen.progress = progress(given);
+  chosen.cancellation = cancellation;
   set_if_given(chosen.limits.max_question_bytes, given.max_question_bytes);
   set_if_given(chosen.limits.max_faq_entries, given.max_faq_entries);
   return chosen;
