@@ -5,17 +5,22 @@ if(PROJECT_IS_TOP_LEVEL)
   find_package(askwell REQUIRED)
 endif()
 
-add_executable(ask_c ask.c)
-target_link_libraries(ask_c PRIVATE askwell::c)
-
 add_executable(ask_cpp ask.cpp)
 target_link_libraries(ask_cpp PRIVATE askwell::askwell)
 
-add_executable(assistant_cpp assistant.cpp)
-target_link_libraries(assistant_cpp PRIVATE askwell::formats)
-
 add_executable(chat_cpp chat.cpp)
 target_link_libraries(chat_cpp PRIVATE askwell::askwell)
+
+# The rest need more than the core.
+if(NOT TARGET askwell::formats)
+  return()
+endif()
+
+add_executable(ask_c ask.c)
+target_link_libraries(ask_c PRIVATE askwell::c)
+
+add_executable(assistant_cpp assistant.cpp)
+target_link_libraries(assistant_cpp PRIVATE askwell::formats)
 
 add_executable(faq_c faq.c)
 target_link_libraries(faq_c PRIVATE askwell::c)

@@ -23,7 +23,6 @@ add_library(askwell_core STATIC
   model/adapter.cpp
   model/checkpoint.cpp
   model/config.cpp
-  model/default_reader.cpp
   model/hub.cpp
   model/model.cpp
   model/model_files.cpp
@@ -57,10 +56,6 @@ add_library(askwell::askwell ALIAS askwell_core)
 set_target_properties(askwell_core PROPERTIES EXPORT_NAME askwell)
 set_source_files_properties(support/version.cpp PROPERTIES
                             COMPILE_DEFINITIONS ASKWELL_VERSION_TEXT="${PROJECT_VERSION}")
-file(GLOB reader_files ${PROJECT_SOURCE_DIR}/models/reader/a*)
-set_source_files_properties(model/default_reader.cpp PROPERTIES
-  COMPILE_DEFINITIONS ASKWELL_READER_DIRECTORY="${PROJECT_SOURCE_DIR}/models/reader"
-  OBJECT_DEPENDS "${reader_files}")
 target_include_directories(askwell_core SYSTEM PRIVATE ${HIGHWAY_INCLUDE_DIR})
 target_link_libraries(askwell_core
   PUBLIC askwell_kernels fmt::fmt PkgConfig::askwell_utf8proc
@@ -74,5 +69,19 @@ add_library(askwell_private INTERFACE)
 target_include_directories(askwell_private INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(askwell_private INTERFACE nlohmann_json::nlohmann_json)
 
-add_subdirectory(formats)
-add_subdirectory(train)
+# The default reader's adapter is larger than all the code, so it is a library of its own.
+file(GLOB reader_files ${PROJECT_SOURCE_DIR}/models/reader/a*)
+set_source_files_properties(model/default_reader.cpp PROPERTIES
+  COMPILE_DEFINITIONS ASKWELL_READER_DIRECTORY="${PROJECT_SOURCE_DIR}/models/reader"
+  INCLUDE_DIRECTORIES ${CMAKE_CURRENT_SOURCE_DIR}
+  OBJECT_DEPENDS "${reader_files}")
+add_library(askwell_adapter STATIC model/default_reader.cpp)
+add_library(askwell_adapter_shared SHARED EXCLUDE_FROM_ALL model/default_reader.cpp)
+set_target_properties(askwell_adapter PROPERTIES EXPORT_NAME adapter UNITY_BUILD OFF)
+set_target_properties(askwell_adapter_shared PROPERTIES
+  EXPORT_NAME adapter_shared OUTPUT_NAME askwell_adapter SOVERSION ${PROJECT_VERSION} UNITY_BUILD OFF)
+# What links the core takes a copy, and so stands alone, unless it sets ASKWELL_SHARES_ADAPTER.
+set(shares $<BOOL:$<TARGET_PROPERTY:ASKWELL_SHARES_ADAPTER>>)
+target_link_libraries(askwell_core INTERFACE
+  $<BUILD_INTERFACE:$<IF:${shares},askwell_adapter_shared,askwell_adapter>>
+  $<INSTALL_INTERFACE:askwell::adapter>)

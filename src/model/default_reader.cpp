@@ -9,11 +9,11 @@ ASKWELL_EMBED(askwell_reader_tensors, ASKWELL_READER_DIRECTORY "/askwell.safeten
 
 namespace askwell {
 
-void add_default_reader(ModelFiles& files) {
-  files.add(kAdapterConfigFile, {askwell_adapter_config_begin, askwell_adapter_config_end});
-  files.add(kAdapterWeightsFile, {askwell_adapter_weights_begin, askwell_adapter_weights_end});
-  files.add(kReaderSettingsFile, {askwell_reader_settings_begin, askwell_reader_settings_end});
-  files.add(kReaderTensorsFile, {askwell_reader_tensors_begin, askwell_reader_tensors_end});
+DefaultReaderFiles default_reader_files() noexcept {
+  return {.adapter_config = {askwell_adapter_config_begin, askwell_adapter_config_end},
+          .adapter_weights = {askwell_adapter_weights_begin, askwell_adapter_weights_end},
+          .settings = {askwell_reader_settings_begin, askwell_reader_settings_end},
+          .tensors = {askwell_reader_tensors_begin, askwell_reader_tensors_end}};
 }
 
 }  // namespace askwell

@@ -1,10 +1,18 @@
 #pragma once
 
-#include "askwell/model/model_files.hpp"
+#include <string_view>
 
 namespace askwell {
 
-/// Adds the files of models/reader, which are built into the library so that it always has them.
-void add_default_reader(ModelFiles& files);
+/// The files of models/reader.
+struct DefaultReaderFiles {
+  std::string_view adapter_config;
+  std::string_view adapter_weights;
+  std::string_view settings;
+  std::string_view tensors;
+};
+
+/// This is all of libaskwell_adapter. The linker finds it, so askwell searches for no file.
+[[gnu::visibility("default")]] DefaultReaderFiles default_reader_files() noexcept;
 
 }  // namespace askwell

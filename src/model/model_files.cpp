@@ -54,7 +54,11 @@ ModelFiles::ModelFiles(std::string_view model) : ModelFiles(model, WithoutBase{}
 
 ModelFiles::ModelFiles(std::string_view model, WithoutBase) : name_(model), lasting_name_(model) {
   if (model == kDefaultReader) {
-    add_default_reader(*this);
+    const DefaultReaderFiles reader = default_reader_files();
+    add(kAdapterConfigFile, reader.adapter_config);
+    add(kAdapterWeightsFile, reader.adapter_weights);
+    add(kReaderSettingsFile, reader.settings);
+    add(kReaderTensorsFile, reader.tensors);
     borrows_ = false;
     return;
   }

@@ -28,7 +28,7 @@ find_package(OpenMP REQUIRED COMPONENTS CXX)
 # native_ops.cpp comes last, since in a unity build its `using at::Tensor` would hide ours.
 add_library(askwell_torch MODULE torch/network.cpp torch/native_ops.cpp)
 set_target_properties(askwell_torch PROPERTIES
-  CXX_VISIBILITY_PRESET hidden INSTALL_RPATH_USE_LINK_PATH ON)
+  ASKWELL_SHARES_ADAPTER ON CXX_VISIBILITY_PRESET hidden INSTALL_RPATH $ORIGIN INSTALL_RPATH_USE_LINK_PATH ON)
 target_compile_definitions(askwell_torch PRIVATE ASKWELL_VERSION_TEXT="${PROJECT_VERSION}")
 target_link_libraries(askwell_torch PRIVATE askwell_core askwell_private torch OpenMP::OpenMP_CXX)
 target_link_options(askwell_torch PRIVATE LINKER:--exclude-libs,ALL)
