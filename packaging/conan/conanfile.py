@@ -13,7 +13,15 @@ from conan.tools.system.package_manager import Apt
 
 required_conan_version = ">=2.8"
 
-SOURCES = ("CMakeLists.txt", "LICENSE", "capi/*", "cmake/*", "include/*", "models/reader/*", "src/*")
+SOURCES = (
+    "CMakeLists.txt",
+    "LICENSE",
+    "capi/*",
+    "cmake/*",
+    "include/*",
+    "models/reader/*",
+    "src/*",
+)
 HEADER_ONLY = ("eigen/[>=3.4 <4]", "highway/[>=1.0.3 <2]", "nlohmann_json/[>=3.11 <4]")
 IN_PUBLIC_HEADERS = ("fmt/[>=9]", "utf8proc/[>=2.6 <3]")
 CORE = ("xxhash/[>=0.8.1 <1]",)
@@ -71,7 +79,7 @@ class Askwell(ConanFile):
             self.requires(reference, visible=False)
 
     def system_requirements(self) -> None:
-        # These two libraries have no Conan recipe.
+        # No recipe for these two was found in Conan Center.
         csv = ["libcsv-dev"] if self.options.with_formats else []
         Apt(self).install(["libstemmer-dev", *csv], update=True)
 
