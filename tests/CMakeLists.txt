@@ -146,7 +146,11 @@ endif()
 # installed copy cannot be linked.
 if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
   askwell_add_test(allocation ALONE)
+  askwell_add_program_test(headers)
   askwell_add_program_test(package)
+  add_subdirectory(../packaging/conan/test_package conan)
+  add_test(NAME conan_test_c COMMAND test_c)
+  add_test(NAME conan_test_cpp COMMAND test_cpp)
   askwell_add_program_test(real_models)
   set_tests_properties(real_models PROPERTIES LABELS download)
 
