@@ -4,6 +4,7 @@
 #include "askwell/text/lines.hpp"
 #include "model/loading.hpp"
 #include "model/reader_files.hpp"
+#include "support/system.hpp"
 
 namespace askwell {
 namespace {
@@ -108,7 +109,7 @@ std::string training_data(std::string_view card) {
 /// Hugging Face has no field for this, so it goes by the data set that the card or the name gives.
 NoAnswer infer_no_answer(const ModelFiles& files) {
   const std::optional<SharedBytes> card = files.find("README.md");
-  const auto last_part = [](const std::filesystem::path& name) { return name.filename().string(); };
+  const auto last_part = [](std::string_view name) { return path_from_utf8(name).filename().string(); };
   for (const std::string& evidence :
        {card ? training_data(card->view) : "", last_part(files.lasting_name()),
         last_part(files.base_name())}) {

@@ -3,6 +3,7 @@
 #include "askwell/model/hub.hpp"
 #include "model/default_reader.hpp"
 #include "model/loading.hpp"
+#include "support/system.hpp"
 
 namespace askwell {
 namespace {
@@ -22,12 +23,12 @@ struct Location {
 Location locate(std::string_view model) {
   if (model.empty()) fail(ErrorCode::invalid_argument, "the model's name is empty");
   std::error_code ignored;
-  if (fs::is_directory(model, ignored)) {
-    fs::path absolute = fs::absolute(model, ignored);
+  if (const fs::path folder = path_from_utf8(model); fs::is_directory(folder, ignored)) {
+    fs::path absolute = fs::absolute(folder, ignored);
     // After a link, ".." is not the folder that the name shows.
     const bool climbs = std::ranges::count(absolute, fs::path("..")) != 0;
     absolute = climbs ? fs::weakly_canonical(absolute, ignored) : absolute.lexically_normal();
-    return {model, (absolute.has_filename() ? absolute : absolute.parent_path()).string()};
+    return {folder, (absolute.has_filename() ? absolute : absolute.parent_path()).string()};
   }
   const std::optional<HubModel> hub = HubModel::parse(model);
   if (!hub)
@@ -74,9 +75,10 @@ std::optional<std::string> ModelFiles::wanted_base() const {
     base = member<std::string>(json, "base_model_name_or_path");
     const auto revision = optional_member<std::string>(json, "revision");
     std::error_code ignored;
-    if (!folder_.empty() && fs::is_directory(folder_ / *base, ignored)) {
-      base = (folder_ / *base).string();
-    } else if (revision && !fs::is_directory(*base, ignored)) {
+    const fs::path base_folder = path_from_utf8(*base);
+    if (!folder_.empty() && fs::is_directory(folder_ / base_folder, ignored)) {
+      base = (folder_ / base_folder).string();
+    } else if (revision && !fs::is_directory(base_folder, ignored)) {
       base = fmt::format("{}@{}", *base, *revision);
     }
   });
@@ -94,7 +96,7 @@ std::optional<fs::path> ModelFiles::path(std::string_view name) const {
 std::string ModelFiles::place(std::string_view name) const {
   if (buffers_.contains(name)) return std::string(name);
   const bool own = name == kAdapterWeightsFile || name == kReaderTensorsFile;
-  return path(name).value_or((own && !adapter_folder_.empty() ? adapter_folder_ : folder_) / name);
+  return path(name).value_or((own && !adapter_folder_.empty() ? adapter_folder_ : folder_) / name).string();
 }
 
 std::optional<SharedBytes> ModelFiles::find(std::string_view name) const {

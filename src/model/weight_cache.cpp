@@ -104,7 +104,7 @@ PackedWeights cached_weights(const ModelFiles& files, const EncoderConfig& confi
   const std::uint64_t stamp =
       hash_bytes(file_stamp(source), hash_bytes(files.require(kConfigFile).view));
   const fs::path path =
-      directory / fmt::format("{:016x}.int8", hash_bytes(source.native(), adapter_hash(files)));
+      directory / fmt::format("{:016x}.int8", hash_bytes(source.string(), adapter_hash(files)));
   if (std::optional<PackedWeights> cached = open_cache(path, stamp, config)) {
     // Tells `remove_oldest` that it is in use.
     const auto now = fs::file_time_type::clock::now();

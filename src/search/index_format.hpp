@@ -12,6 +12,7 @@
 #include "askwell/support/hash.hpp"
 #include "askwell/text/terms.hpp"
 #include "support/archive.hpp"
+#include "support/system.hpp"
 
 /// An index file: a header, segments, a directory and a trailer. docs/knowledge-base.md describes
 /// it. Any change here needs a new version, and a way to read the old one.
@@ -93,7 +94,7 @@ void for_each_scope(std::string_view source, const Visit& visit) {
 
 /// A path as `for_each_scope` spells it.
 inline std::string plain_scope(std::string_view path) {
-  std::string scope = std::filesystem::path(path).lexically_normal().string();
+  std::string scope = path_from_utf8(path).lexically_normal().generic_string();
   if (scope.size() > 1 && scope.ends_with('/')) scope.pop_back();
   return scope;
 }

@@ -5,9 +5,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <random>
-
 #include "askwell/support/error.hpp"
+#include "support/temporary_name.hpp"
 
 namespace askwell {
 namespace {
@@ -30,11 +29,6 @@ bool is_open_as(const fs::path& path, int descriptor) {
 
 }  // namespace
 
-template <class Action>
-void AtomicFile::saving(const Action& action) const {
-  with_place([&] { return fmt::format("{}: cannot save", path_.string()); }, action);
-}
-
 AtomicFile::AtomicFile(const fs::path& path) : path_(path), target_(resolved(path)) {
   for (const int stream : {STDOUT_FILENO, STDERR_FILENO}) {
     // /dev/stdout may lead to a redirected log, which renaming would replace.
@@ -45,7 +39,7 @@ AtomicFile::AtomicFile(const fs::path& path) : path_(path), target_(resolved(pat
   if (!file_ && fs::exists(existing) && !fs::is_regular_file(existing))
     file_.emplace(path, O_WRONLY);
   if (file_) return;
-  temporary_ = fmt::format("{}.{:08x}.tmp", target_.string(), std::random_device()());
+  temporary_ = temporary_name_for(target_);
   saving([&] { file_.emplace(temporary_, O_WRONLY | O_CREAT | O_EXCL); });
   ::flock(file_.value().number(), LOCK_EX);  // Tells `remove_abandoned` that this is alive.
   if (fs::exists(existing)) fs::permissions(temporary_, existing.permissions(), absent);
@@ -53,10 +47,6 @@ AtomicFile::AtomicFile(const fs::path& path) : path_(path), target_(resolved(pat
 
 AtomicFile::~AtomicFile() {
   if (!temporary_.empty()) ::unlink(temporary_.c_str());
-}
-
-void AtomicFile::write(std::string_view bytes) {
-  saving([&] { file_.value().write(bytes); });
 }
 
 void AtomicFile::commit() {
@@ -74,11 +64,7 @@ void AtomicFile::remove_abandoned(const fs::path& path) {
   for (fs::directory_iterator entry(target.parent_path(), ignored), end; entry != end;
        entry.increment(ignored)) {
     const fs::path& file = entry->path();
-    const std::string mark = file.stem().extension().string();
-    if (file.extension() != ".tmp" || file.stem().stem() != target.filename() || mark.size() != 9 ||
-        mark.find_first_not_of(".0123456789abcdef") != std::string::npos) {
-      continue;
-    }
+    if (!is_temporary_name_for(target, file)) continue;
     const int held = ::open(file.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (held < 0) continue;
     if (::flock(held, LOCK_EX | LOCK_NB) == 0) fs::remove(file, ignored);

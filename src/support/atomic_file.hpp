@@ -4,6 +4,7 @@
 #include <optional>
 #include <string_view>
 
+#include "askwell/support/error.hpp"
 #include "support/descriptor.hpp"
 
 namespace askwell {
@@ -17,7 +18,9 @@ class AtomicFile {
   AtomicFile& operator=(const AtomicFile&) = delete;
   ~AtomicFile();
 
-  void write(std::string_view bytes);
+  void write(std::string_view bytes) {
+    saving([&] { file_.value().write(bytes); });
+  }
   void commit();
 
   /// Removes the temporary files that killed writers of `path` left behind.
@@ -25,7 +28,9 @@ class AtomicFile {
 
  private:
   template <class Action>
-  void saving(const Action& action) const;
+  void saving(const Action& action) const {
+    with_place([&] { return fmt::format("{}: cannot save", path_.string()); }, action);
+  }
 
   std::filesystem::path path_;
   std::filesystem::path target_;

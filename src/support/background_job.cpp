@@ -1,20 +1,16 @@
 #include "support/background_job.hpp"
 
-#include <sys/resource.h>
-#include <unistd.h>
-
 #include <chrono>
 #include <utility>
 
 #include "askwell/support/limits.hpp"
-#include "support/signals_blocked.hpp"
+#include "support/system.hpp"
 
 namespace askwell {
 
 BackgroundJob::BackgroundJob(double seconds, Job job) : job_(std::move(job)) {
   check_range("the seconds between runs", seconds, 0, 1e8);
-  const SignalsBlocked blocked;
-  thread_ = std::thread([this, seconds] { serve(seconds); });
+  thread_ = start_thread([this, seconds] { serve(seconds); });
 }
 
 BackgroundJob::~BackgroundJob() {
@@ -43,11 +39,7 @@ std::string BackgroundJob::error() const {
 }
 
 void BackgroundJob::serve(double seconds) {
-#ifdef __linux__
-  // Here a priority belongs to one thread, and not to its process.
-  constexpr int kLowest = 19;
-  ::setpriority(PRIO_PROCESS, static_cast<id_t>(::gettid()), kLowest);
-#endif
+  lower_thread_priority();
   const auto woken = [this] { return requested_ || stop_.requested(); };
   std::unique_lock lock(mutex_);
   while (true) {

@@ -21,6 +21,8 @@ class Descriptor {
 
   [[nodiscard]] int number() const { return number_; }
   void write(std::string_view bytes) const;
+  /// False if another holds the lock. It lasts until the file is closed.
+  [[nodiscard]] bool try_lock() const;
 
  private:
   std::filesystem::path path_;

@@ -1,6 +1,7 @@
 #include "askwell/support/files.hpp"
 
 #include <fcntl.h>
+#include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -8,18 +9,11 @@
 #include <cerrno>
 #include <cstdint>
 #include <cstdlib>
-#include <system_error>
 
 #include "askwell/support/error.hpp"
-#include "support/atomic_file.hpp"
+#include "support/system.hpp"
 
 namespace askwell {
-
-void fail_on_file(std::string_view action, const std::filesystem::path& path) {
-  const int cause = errno;
-  fail(cause == ENOENT ? ErrorCode::not_found : ErrorCode::io, "{}: cannot {}: {}", path.string(),
-       action, std::generic_category().message(cause));
-}
 
 Descriptor::Descriptor(const std::filesystem::path& path, int flags, unsigned permissions)
     : path_(path), number_(::open(path.c_str(), flags | O_CLOEXEC, permissions)) {
@@ -39,6 +33,14 @@ void Descriptor::write(std::string_view bytes) const {
     if (written < 0 && errno != EINTR) fail_on_file("write", path_);
     if (written > 0) bytes.remove_prefix(static_cast<std::size_t>(written));
   }
+}
+
+bool Descriptor::try_lock() const {
+  return ::flock(number_, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK;
+}
+
+Descriptor open_folder_lock(const std::filesystem::path& folder) {
+  return {folder, O_RDONLY | O_DIRECTORY};
 }
 
 SharedBytes map_file(const std::filesystem::path& path) {
@@ -68,41 +70,14 @@ std::string file_stamp(const std::filesystem::path& path) {
                      status.st_mtim.tv_nsec, status.st_ctim.tv_sec, status.st_ctim.tv_nsec);
 }
 
-void write_file(const std::filesystem::path& path, std::initializer_list<std::string_view> parts) {
-  AtomicFile file(path);
-  for (const std::string_view part : parts) file.write(part);
-  file.commit();
-}
-
-void check_output(const std::string& path, std::span<const std::string> inputs) {
-  namespace fs = std::filesystem;
-  std::error_code absent;
-  if (fs::is_directory(path, absent)) fail(ErrorCode::io, "{}: it is a folder", path);
-  if (!fs::is_directory(fs::absolute(path, absent).parent_path(), absent)) {
-    fail(ErrorCode::not_found, "{}: its folder does not exist", path);
-  }
-  for (const std::string& input : inputs) {
-    if (fs::equivalent(path, input, absent))
-      fail(ErrorCode::invalid_argument, "{}: it is also an input, and would be lost", path);
-  }
-}
-
 std::optional<std::string> environment(const char* name) {
   const char* value = std::getenv(name);
   if (value == nullptr || *value == '\0') return std::nullopt;
   return value;
 }
 
-std::optional<std::filesystem::path> path_from_environment(const char* name) {
-  std::optional<std::string> value = environment(name);
-  if (value && value->starts_with("~/")) value->replace(0, 1, environment("HOME").value_or("~"));
-  return value;
-}
+std::optional<std::string> home_directory() { return environment("HOME"); }
 
-std::filesystem::path user_cache_directory() {
-  if (const auto directory = path_from_environment("XDG_CACHE_HOME")) return *directory;
-  if (const auto home = environment("HOME")) return std::filesystem::path(*home) / ".cache";
-  return {};
-}
+std::filesystem::path path_from_utf8(std::string_view text) { return text; }
 
 }  // namespace askwell

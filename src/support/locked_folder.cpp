@@ -1,9 +1,7 @@
 #include "support/locked_folder.hpp"
 
-#include <fcntl.h>
-#include <sys/file.h>
-
 #include "askwell/support/error.hpp"
+#include "support/system.hpp"
 
 namespace askwell {
 namespace {
@@ -19,8 +17,8 @@ const std::filesystem::path& created_folder(const std::filesystem::path& folder)
 }  // namespace
 
 LockedFolder::LockedFolder(std::filesystem::path path, std::string_view rival)
-    : path_(std::move(path)), lock_(created_folder(path_), O_RDONLY | O_DIRECTORY) {
-  if (::flock(lock_.number(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
+    : path_(std::move(path)), lock_(open_folder_lock(created_folder(path_))) {
+  if (!lock_.try_lock())
     fail(ErrorCode::io, "{}: another {} is using it", path_.string(), rival);
 }
 

@@ -1,7 +1,6 @@
 #include "askwell/support/thread_pool.hpp"
 
 #include <hwy/cache_control.h>
-#include <pthread.h>
 
 #include <atomic>
 #include <chrono>
@@ -14,20 +13,9 @@
 #include <vector>
 
 #include "askwell/support/error.hpp"
-#include "support/signals_blocked.hpp"
+#include "support/system.hpp"
 
 namespace askwell {
-namespace {
-
-/// Differs between a process and the children that it forks.
-unsigned process_generation() {
-  static std::atomic<unsigned> generation{0};
-  static const int failed = ::pthread_atfork(nullptr, nullptr, [] { ++generation; });
-  if (failed != 0) throw std::bad_alloc();
-  return generation.load(std::memory_order_relaxed);
-}
-
-}  // namespace
 
 /// Waits by spinning, since the steps of a pass are microseconds apart, and then by sleeping.
 class CrewSignal {
@@ -76,10 +64,10 @@ class ThreadPool::Crew {
   }
 
   void start(std::size_t size) {
-    const SignalsBlocked blocked;
+    threads_.reserve(size);  // A running thread that found no room would end the process.
     try {
       for (std::size_t worker = 1; worker < size; ++worker) {
-        threads_.emplace_back([this, worker] { serve(worker); });
+        threads_.push_back(start_thread([this, worker] { serve(worker); }));
       }
     } catch (const std::system_error&) {
       return;  // The host allows no more threads: those that started do the work.

@@ -48,13 +48,24 @@ class ScopedVariable {
  public:
   ScopedVariable(const char* name, const std::string& value) : name_(name) {
     if (const char* old = std::getenv(name)) previous_ = old;
-    ::setenv(name, value.c_str(), 1);
+    set(value.c_str());
   }
   ScopedVariable(const ScopedVariable&) = delete;
   ScopedVariable& operator=(const ScopedVariable&) = delete;
-  ~ScopedVariable() { previous_ ? ::setenv(name_, previous_->c_str(), 1) : ::unsetenv(name_); }
+  ~ScopedVariable() { set(previous_ ? previous_->c_str() : nullptr); }
 
  private:
+  void set(const char* value) const {
+#ifdef _WIN32
+    const auto wide = [](const std::string& text) {
+      return std::filesystem::path(std::u8string(text.begin(), text.end())).wstring();
+    };
+    ::_wputenv_s(wide(name_).c_str(), wide(value != nullptr ? value : "").c_str());
+#else
+    value != nullptr ? ::setenv(name_, value, 1) : ::unsetenv(name_);
+#endif
+  }
+
   const char* name_;
   std::optional<std::string> previous_;
 };
