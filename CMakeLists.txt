@@ -11,9 +11,6 @@ option(ASKWELL_WITH_TORCH "Build the module that training needs, if libtorch is 
 option(ASKWELL_KERNELS_ONLY "Build only the kernels and their tests, for cross-compiling" OFF)
 option(ASKWELL_WARNINGS_AS_ERRORS "Fail on a compiler warning" OFF)
 
-if(NOT ASKWELL_WITH_FORMATS AND ASKWELL_BUILD_TESTS AND NOT ASKWELL_KERNELS_ONLY)
-  message(FATAL_ERROR "askwell: ASKWELL_BUILD_TESTS needs ASKWELL_WITH_FORMATS")
-endif()
 # Only the C library can be shared, since only it has a stable ABI. It is, unless told otherwise.
 if(BUILD_SHARED_LIBS OR NOT DEFINED BUILD_SHARED_LIBS)
   set(askwell_c_linkage SHARED)

@@ -39,19 +39,26 @@ add_library(askwell_core STATIC
   search/index_file.cpp
   search/index_writer.cpp
   search/passages.cpp
-  support/atomic_file.cpp
   support/background_job.cpp
-  support/cores.cpp
-  support/files.cpp
   support/hash.cpp
   support/json.cpp
   support/locked_folder.cpp
+  support/paths.cpp
   support/thread_pool.cpp
   support/version.cpp
   text/speaker_line.cpp
   text/terms.cpp
   text/transcript.cpp
   text/wording.cpp)
+set(system_sources atomic_file.cpp cores.cpp files.cpp threads.cpp)
+if(WIN32)
+  list(TRANSFORM system_sources PREPEND support/windows/)
+  # The macros of windows.h must not reach other files.
+  set_source_files_properties(${system_sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+else()
+  list(TRANSFORM system_sources PREPEND support/)
+endif()
+target_sources(askwell_core PRIVATE ${system_sources})
 add_library(askwell::askwell ALIAS askwell_core)
 set_target_properties(askwell_core PROPERTIES EXPORT_NAME askwell)
 set_source_files_properties(support/version.cpp PROPERTIES

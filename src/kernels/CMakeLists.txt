@@ -19,3 +19,7 @@ target_compile_features(askwell_kernels PUBLIC cxx_std_20)
 # Highway's assertions live in its library. Rounding by addition needs IEEE arithmetic.
 target_compile_definitions(askwell_kernels PRIVATE HWY_IS_DEBUG_BUILD=0)
 target_compile_options(askwell_kernels PRIVATE -fno-fast-math -fno-math-errno)
+if(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  # It spills wide vectors as if the stack were aligned for them (GCC bug 54412).
+  target_compile_options(askwell_kernels PRIVATE -Wa,-muse-unaligned-vector-move)
+endif()

@@ -49,7 +49,7 @@ class OldCpus(ProgramTest):
         rows = "question,answer\nlate trains,Rail\nnight trains,Rail\nsore teeth,Dentist\n"
         self.write("faq.csv", rows + "white teeth,Dentist\n")
         train = ("faq", "train", "faq.csv", "--out", "faq.akw", "--model", "topics")
-        self.record_on(BASELINE, *train)
+        self.record_on(BASELINE, *train, "--classifier", "svm")
         ask = ("faq", "ask", "faq.akw", "my teeth", "--threshold", 0)
         self.assertEqual(self.record_on(BASELINE, *ask)["answer"], "Dentist")
         self.assertEqual(self.records(*ask)[0]["answer"], "Dentist")
