@@ -75,6 +75,10 @@ target_compile_definitions(askwell_core PRIVATE Eigen=AskwellEigen EIGEN_DONT_PA
 add_library(askwell_private INTERFACE)
 target_include_directories(askwell_private INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(askwell_private INTERFACE nlohmann_json::nlohmann_json)
+if(MINGW)
+  # Unoptimised, a unity unit has more sections than a plain object file can hold.
+  target_compile_options(askwell_private INTERFACE -Wa,-mbig-obj)
+endif()
 
 # The default reader's adapter is larger than all the code, so it is a library of its own.
 file(GLOB reader_files ${PROJECT_SOURCE_DIR}/models/reader/a*)
