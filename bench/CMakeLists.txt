@@ -4,6 +4,9 @@ target_link_libraries(index_scale PRIVATE askwell_core askwell_private)
 add_executable(review_scale review_scale.cpp)
 target_link_libraries(review_scale PRIVATE askwell_formats)
 
+add_executable(soak soak.cpp)
+target_link_libraries(soak PRIVATE askwell_formats)
+
 # It reads the core's cache of embeddings, so it must name Eigen as the core does.
 add_executable(review_replay review_replay.cpp)
 target_link_libraries(review_replay PRIVATE askwell_formats askwell_private Eigen3::Eigen)

@@ -1,5 +1,3 @@
-#include <zip.h>
-
 #include <algorithm>
 #include <map>
 #include <set>
@@ -7,6 +5,7 @@
 #include "askwell/formats/faq_files.hpp"
 #include "askwell/text/utf8.hpp"
 #include "support/helpers.hpp"
+#include "support/zip.hpp"
 
 namespace askwell::faq_import_suite {
 namespace {
@@ -16,6 +15,7 @@ using Files = std::map<std::string, std::string>;
 using Texts = std::vector<std::string>;
 using test::check_error;
 using test::check_mentions;
+using test::zipped;
 
 Entries labelled_by(LabelSource source, Entries entries) {
   for (FaqEntry& entry : entries) entry.label_source = source;
@@ -33,19 +33,6 @@ FaqImport import_folder(const Files& files) {
   const test::TempDirectory folder;
   for (const auto& [name, bytes] : files) folder.write(name, bytes);
   return read_faq({&folder.path(), 1});
-}
-
-std::string zipped(const Files& files) {
-  const test::TempDirectory folder;
-  const std::filesystem::path path = folder.path() / "files.zip";
-  zip_t* archive = zip_open(path.c_str(), ZIP_CREATE, nullptr);
-  for (const auto& [name, bytes] : files) {
-    const zip_int64_t index = zip_file_add(
-        archive, name.c_str(), zip_source_buffer(archive, bytes.data(), bytes.size(), 0), 0);
-    zip_file_set_mtime(archive, index, 1'000'000'000, 0);
-  }
-  REQUIRE(zip_close(archive) == 0);
-  return read_bytes(path, Limits().max_file_bytes, "max_file_bytes");
 }
 
 std::string repeated(std::string_view text, std::size_t times) {
