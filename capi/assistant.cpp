@@ -62,7 +62,7 @@ askwell_status askwell_assistant_ask(askwell_assistant* assistant,
                                      size_t length, const askwell_text_pair* filter,
                                      size_t filter_count, const askwell_cancellation* cancellation,
                                      askwell_reply** reply, askwell_error** error) {
-  return create(reply, error, [&] {
+  return create_in(conversation, reply, error, [&] {
     askwell_assistant& handle = require(assistant, "assistant");
     Conversation alone;
     return askwell_reply(

@@ -21,7 +21,7 @@ askwell_status askwell_conversation_ask(askwell_conversation* conversation, askw
                                         const char* passage, size_t passage_length,
                                         const askwell_cancellation* cancellation,
                                         askwell_answers** answers, askwell_error** error) {
-  return create(answers, error, [&] {
+  return create_in(conversation, answers, error, [&] {
     return askwell_answers(
         {require(reader, "reader")
              .reader.ask(require(conversation, "conversation").conversation,

@@ -31,7 +31,7 @@ askwell_status askwell_pool_ask(askwell_pool* pool, askwell_conversation* conver
                                 const askwell_text_pair* filter, size_t filter_count,
                                 const askwell_cancellation* cancellation, askwell_reply** reply,
                                 askwell_error** error) {
-  return create(reply, error, [&] {
+  return create_in(conversation, reply, error, [&] {
     ModelPool::Lease lease = require(pool, "pool").pool.acquire(cancellation);
     std::shared_ptr<const FaqView> entries = pool->faq_of(lease);
     Conversation alone;
@@ -47,7 +47,7 @@ askwell_status askwell_pool_read(askwell_pool* pool, askwell_conversation* conve
                                  const char* question, size_t question_length, const char* passage,
                                  size_t passage_length, const askwell_cancellation* cancellation,
                                  askwell_reply** reply, askwell_error** error) {
-  return create(reply, error, [&] {
+  return create_in(conversation, reply, error, [&] {
     ModelPool::Lease lease = require(pool, "pool").pool.acquire(cancellation);
     Conversation alone;
     return askwell_reply(

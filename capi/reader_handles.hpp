@@ -30,6 +30,17 @@ int32_t from_one(const std::optional<Act>& act) {
   return act ? static_cast<int32_t>(*act) + 1 : 0;
 }
 
+/// `create` for a call that adds a turn. If the result cannot be made, the turn is taken back.
+template <class Handle, class Make>
+askwell_status create_in(askwell_conversation* conversation, Handle** handle, askwell_error** error,
+                         const Make& make) {
+  const std::size_t turns = askwell_conversation_count(conversation);
+  const askwell_status status = create(handle, error, make);
+  if (status != ASKWELL_OK && askwell_conversation_count(conversation) > turns)
+    conversation->conversation.turns.pop_back();
+  return status;
+}
+
 ReaderOptions reader_options(const askwell_reader_options& given);
 void offload_if_asked(Reader& reader, const askwell_reader_options& given);
 

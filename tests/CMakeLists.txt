@@ -133,7 +133,7 @@ if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
   askwell_add_test(faults ALONE askwell_c PkgConfig::askwell_zip ZLIB::ZLIB)
   target_sources(faults_test PRIVATE support/faults.cpp)
   # A compiler may assume that malloc leaves other variables alone.
-  target_compile_options(faults_test PRIVATE -O1 -fno-builtin)
+  target_compile_options(faults_test PRIVATE -O0 -fno-builtin)
   set_target_properties(faults_test PROPERTIES ENABLE_EXPORTS ON)
   if(TARGET askwell_torch)
     target_compile_definitions(faults_test PRIVATE ASKWELL_TEST_TRAINING)

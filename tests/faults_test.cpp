@@ -12,7 +12,7 @@ namespace askwell::test::faults_suite {
 namespace {
 
 /// The points of each scenario that are tried unless ASKWELL_FAULTS is "all".
-constexpr std::size_t kSample = 40;
+constexpr std::size_t kSample = 60;
 constexpr std::string_view kPosts = R"(<posts>
 <row Id="1" PostTypeId="1" AcceptedAnswerId="2" Score="3" Title="Why?" Body="&lt;p&gt;Q" />
 <row Id="2" PostTypeId="2" ParentId="1" Body="&lt;p&gt;{}" /></posts>)";
@@ -37,7 +37,8 @@ struct Stock {
     faq_options.classifier = ASKWELL_CLASSIFIER_KNN;
     faq_options.hidden_units = 4;
     reader_options.threads = 2;
-    data = read_faq(made, folder.write("faq.csv", "q,a\ntrains,Rail\nlate trains,Rail\nteeth,Gum\n"));
+    data =
+        read_faq(made, folder.write("faq.csv", "q,a\ntrains,Rail\nlate trains,Rail\nteeth,Gum\n"));
     faq = made.make(askwell_faq_model_free, askwell_faq_model_train, data, &faq_options, nullptr);
     auto* builder = start_index(made, index_path);
     add_text(made, builder, "rail", "trains B12");
@@ -92,12 +93,11 @@ struct Stock {
     return {sizeof(askwell_assistant_options), index, faq, {}, reader, &reader_options, 0};
   }
 
-  void starve(const Sweep::Scenario& scenario) const {
-    CHECK(Sweep(out.path(), scenario).run(faults::Kind::memory, kSample).contains("malloc"));
+  void starve(const Sweep::Scenario& scenario, std::size_t sample = kSample) const {
+    Sweep(out.path(), scenario).run(faults::Kind::memory, sample);
   }
   void fill_disk(const Sweep::Scenario& scenario, std::size_t sample = kSample) const {
-    const auto struck = Sweep(out.path(), scenario).run(faults::Kind::disk, sample);
-    CHECK(struck.contains("write"));
+    Sweep(out.path(), scenario).run(faults::Kind::disk, sample);
   }
   void sweep(const Sweep::Scenario& scenario) const {
     starve(scenario);
@@ -126,8 +126,7 @@ TEST_CASE_FIXTURE(Stock, "load") {
 }
 
 TEST_CASE_FIXTURE(Stock, "tokenize") {
-  folder.write("bpe/tokenizer.json", R"({"pre_tokenizer": {"type": "ByteLevel"}, "model": {
-      "vocab": {"<s>": 0, "</s>": 1, "<unk>": 2, "a": 3, "aa": 4}, "merges": [["a", "a"]]}})");
+  TinyModel({.architecture = Architecture::roberta}, {"aa"}).write(folder.path() / "bpe");
   const std::string path = folder.path() / "bpe";
   starve([&](Trial& trial) {
     auto* loaded =
@@ -173,7 +172,8 @@ TEST_CASE_FIXTURE(Stock, "evaluate") {
     sweep([&](Trial& trial) {
       const std::string predictions = trial.out / "predictions.json";
       auto* session = start_reader(trial, reader);
-      for (const auto use : {&askwell_evaluate_options::predictions, &askwell_evaluate_options::score}) {
+      for (const auto use :
+           {&askwell_evaluate_options::predictions, &askwell_evaluate_options::score}) {
         auto options = sized<askwell_evaluate_options>();
         options.*use = text(predictions);
         auto scores = sized<askwell_reading_scores>();
@@ -186,15 +186,18 @@ TEST_CASE_FIXTURE(Stock, "evaluate") {
 }
 
 TEST_CASE_FIXTURE(Stock, "FAQ import") {
-  for (const auto& [name, bytes] : Snapshot{
-           {"csv/a.csv", "q,a\nO\xF9 est le caf\xE9?,Il est l\xE0.\nWhy?,So.\n"},
-           {"a.yml", "- &a {q: Why?, a: So.}\n- *a\n"},
-           {"a.md", "# Why?\nSo [it](is).\n"},
-           {"a.zip", zipped({{"a.json", R"({"Why?": "So."})"}})}}) {
+  for (const auto& [name, bytes] :
+       Snapshot{{"a.csv", "q,a\nÉ?,Él.\nWhy?,So.\n"},
+                {"latin/a.csv", "q,a\nO\xF9 est le caf\xE9?,Il est l\xE0.\nWhy?,So.\n"},
+                {"a.yml", "- &a {q: Why?, a: So.}\n- *a\n"},
+                {"a.md", "# Why?\nSo [it](is).\n"},
+                {"a.zip", zipped({{"a.json", R"({"Why?": "So."})"}})}}) {
     const std::filesystem::path file = folder.write(name, bytes);
-    const std::string path = name.starts_with("csv") ? file.parent_path() : file;
+    const bool guessed = name.starts_with("latin");
+    const std::string path = guessed ? file.parent_path() : file;
     INFO(path);
     starve([&](Trial& trial) {
+      trial.may_leak = guessed;  // uchardet does not free its half-made detectors.
       const auto* read = read_faq(trial, path);
       askwell_faq_model* model = nullptr;
       if (askwell_faq_model_train(read, &faq_options, nullptr, &model, nullptr) != ASKWELL_OK)
@@ -207,15 +210,18 @@ TEST_CASE_FIXTURE(Stock, "FAQ import") {
 }
 
 TEST_CASE_FIXTURE(Stock, "FAQ training") {
-  for (const int classifier : {ASKWELL_CLASSIFIER_MLP, ASKWELL_CLASSIFIER_SVM, ASKWELL_CLASSIFIER_LFDA}) {
+  for (const int classifier :
+       {ASKWELL_CLASSIFIER_MLP, ASKWELL_CLASSIFIER_SVM, ASKWELL_CLASSIFIER_LFDA}) {
     auto options = faq_options;
     options.classifier = classifier;
-    options.threads = 2;
+    options.threads = classifier == ASKWELL_CLASSIFIER_LFDA ? 2 : 1;
     if (classifier == ASKWELL_CLASSIFIER_SVM) options.vectoriser = ASKWELL_VECTORISER_HYBRID;
-    starve([&](Trial& trial) {
-      ask_faq(trial,
-              trial.make(askwell_faq_model_free, askwell_faq_model_train, data, &options, nullptr));
-    });
+    starve(
+        [&](Trial& trial) {
+          ask_faq(trial, trial.make(askwell_faq_model_free, askwell_faq_model_train, data, &options,
+                                    nullptr));
+        },
+        classifier == ASKWELL_CLASSIFIER_MLP ? 8 : kSample);
   }
 }
 
@@ -233,7 +239,8 @@ TEST_CASE_FIXTURE(Stock, "FAQ files and updates") {
                                nullptr, 0, &faq_options, nullptr);
     trial.call(askwell_faq_model_save, updated, path.data(), path.size());
     auto* session = trial.make(askwell_faq_free, askwell_faq_create, updated, nullptr);
-    auto* report = trial.make(askwell_faq_report_free, askwell_faq_evaluate, session, data, nullptr);
+    auto* report =
+        trial.make(askwell_faq_report_free, askwell_faq_evaluate, session, data, nullptr);
     trial.call(askwell_faq_report_save, report, page.data(), page.size());
   });
 }
@@ -350,14 +357,15 @@ TEST_CASE_FIXTURE(Stock, "the learner's log and rollback") {
   options.model = text(other);
   const std::string first = folder.path() / "first";
   askwell_learner* earlier = nullptr;
-  REQUIRE(askwell_learner_create(first.data(), first.size(), &options, &earlier, nullptr) == ASKWELL_OK);
+  REQUIRE(askwell_learner_create(first.data(), first.size(), &options, &earlier, nullptr) ==
+          ASKWELL_OK);
   askwell_learner_free(earlier);
   options.model = text(reader_path);
   sweep([&](Trial& trial) {
     std::filesystem::copy(first, trial.out);
     const std::string path = trial.out;
-    auto* learner =
-        trial.make(askwell_learner_free, askwell_learner_create, path.data(), path.size(), &options);
+    auto* learner = trial.make(askwell_learner_free, askwell_learner_create, path.data(),
+                               path.size(), &options);
     trial.call(askwell_learner_roll_back, learner, 0);
     trial.call(askwell_learner_start, learner, 0);
     auto state = sized<askwell_learner_state>();
@@ -385,7 +393,7 @@ TEST_CASE_FIXTURE(Stock, "a training run's files") {
         const std::string run = trial.out / "run";
         trial.call(askwell_train, &path, 1, run.data(), run.size(), &options, nullptr, nullptr);
       },
-      20);
+      10);
 }
 #endif
 

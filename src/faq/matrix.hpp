@@ -10,6 +10,20 @@
 
 #include "askwell/kernels/kernel.hpp"
 
+#if EIGEN_WORLD_VERSION == 3 && EIGEN_MAJOR_VERSION == 4
+/// Eigen's own frees the old block first, and so frees it twice if there is no memory for the new.
+template <>
+inline void Eigen::DenseStorage<float, Eigen::Dynamic, Eigen::Dynamic, Eigen::Dynamic,
+                                Eigen::RowMajor>::resize(Index size, Index rows, Index cols) {
+  if (size != m_rows * m_cols) {
+    DenseStorage().swap(*this);
+    if (size > 0) DenseStorage(size, rows, cols).swap(*this);
+  }
+  m_rows = rows;
+  m_cols = cols;
+}
+#endif
+
 namespace askwell::faq {
 
 using Index = Eigen::Index;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "formats/plain_text.hpp"
+#include "support/folders.hpp"
 
 namespace askwell {
 namespace {
@@ -19,17 +20,16 @@ bool is_hidden(const fs::path& part) {
 
 std::vector<fs::path> list_files(const fs::path& folder) {
   std::vector<fs::path> paths;
-  std::error_code error;
-  for (fs::recursive_directory_iterator each(folder, error), end; !error && each != end;
-       each.increment(error)) {
-    std::error_code unknown_type;
-    if (is_hidden(each->path().filename())) {
-      each.disable_recursion_pending();
-    } else if (each->is_symlink(unknown_type) || !each->is_directory(unknown_type)) {
-      paths.push_back(each->path());
+  for (std::vector<fs::path> unread{folder}; !unread.empty();) {
+    std::error_code error;
+    std::vector<fs::path> entries = entries_of(unread.back(), error);
+    if (error) fail(ErrorCode::io, "cannot list {}: {}", folder.string(), error.message());
+    unread.pop_back();
+    for (fs::path& entry : entries) {
+      if (!is_hidden(entry.filename()))
+        (is_real_folder(entry) ? unread : paths).push_back(std::move(entry));
     }
   }
-  if (error) fail(ErrorCode::io, "cannot list {}: {}", folder.string(), error.message());
   std::sort(paths.begin(), paths.end());
   return paths;
 }

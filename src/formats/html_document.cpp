@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "formats/page_budget.hpp"
 #include "formats/plain_text.hpp"
 #include "formats/tree.hpp"
 
@@ -65,10 +66,15 @@ HtmlDocument::HtmlDocument(std::string_view html, const Limits& limits, const Li
   check_open_tags(lower, limits, line_at);
   hide_foreign_content(html_, lower);
   GumboOptions options = kGumboDefaultOptions;
-  options.userdata = &memory_;
-  options.allocator = [](void* memory, std::size_t size) {
-    return static_cast<std::pmr::monotonic_buffer_resource*>(memory)->allocate(
-        std::max<std::size_t>(size, 1));
+  struct Supply {
+    std::pmr::memory_resource& memory;
+    PageBudget budget;
+  } supply{memory_, PageBudget(html.size())};
+  options.userdata = &supply;
+  options.allocator = [](void* state, std::size_t size) {
+    auto& own = *static_cast<Supply*>(state);
+    own.budget.spend(size);
+    return own.memory.allocate(std::max<std::size_t>(size, 1));
   };
   options.deallocator = [](void* /*memory*/, void* /*block*/) {};
   options.max_errors = 0;  // Each would hold a copy of the open tags.

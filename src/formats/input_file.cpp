@@ -41,6 +41,7 @@ std::string_view InputFile::next() {
     return {chunk_.data(), static_cast<std::size_t>(count)};
   int status = Z_OK;
   const char* message = gzerror(file_.get(), &status);  // It starts with the path.
+  if (status == Z_MEM_ERROR) throw std::bad_alloc();
   if (status != Z_OK) fail(status == Z_ERRNO ? ErrorCode::io : ErrorCode::bad_file, "{}", message);
   return {};
 }

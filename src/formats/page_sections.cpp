@@ -4,12 +4,14 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <exception>
 #include <limits>
 #include <new>
 
 #include "formats/front_matter.hpp"
 #include "formats/html_document.hpp"
 #include "formats/html_origins.hpp"
+#include "formats/page_budget.hpp"
 #include "formats/page_content.hpp"
 #include "formats/plain_text.hpp"
 #include "formats/tree.hpp"
@@ -207,13 +209,19 @@ struct RenderedMarkdown {
   std::string_view source;
   std::string html{};
   std::vector<Piece> pieces{};
+  PageBudget budget{source.size()};
+  std::exception_ptr thrown{};
 
-  void append(const char* text, std::size_t size) {
+  void append(const char* text, std::size_t size) try {
+    if (thrown) return;
+    budget.spend(size);
     html.append(text, size);
     if (std::greater_equal()(text, source.data()) &&
         std::less()(text, source.data() + source.size())) {
       pieces.push_back({html.size(), static_cast<std::size_t>(text - source.data())});
     }
+  } catch (...) {
+    thrown = std::current_exception();  // Thrown through md4c, it would leak the parser's memory.
   }
 
   [[nodiscard]] std::size_t source_offset(std::size_t offset) const {
@@ -270,6 +278,7 @@ std::vector<PageSection> markdown_sections(std::string_view markdown, const Limi
               MD_FLAG_TABLES | MD_FLAG_STRIKETHROUGH, 0) != 0) {
     throw std::bad_alloc();  // Any text is valid Markdown.
   }
+  if (rendered.thrown) std::rethrow_exception(rendered.thrown);
   LineCounter lines(source);
   return split(rendered.html, limits,
                [&](std::size_t offset) { return lines.line_at(rendered.source_offset(offset)); });

@@ -24,8 +24,10 @@ std::size_t line_of_end(std::string_view text) {
 std::string detect_encoding(std::string_view bytes) {
   const std::unique_ptr<uchardet, decltype(&uchardet_delete)> detector(uchardet_new(),
                                                                        uchardet_delete);
+  errno = 0;
   uchardet_handle_data(detector.get(), bytes.data(), bytes.size());
   uchardet_data_end(detector.get());
+  if (errno == ENOMEM) throw std::bad_alloc();  // It would guess without some of its evidence.
   std::string name = uchardet_get_charset(detector.get());
   if (name.empty())
     fail(ErrorCode::invalid_text, "not UTF-8, and its encoding could not be told: name it");
@@ -35,8 +37,10 @@ std::string detect_encoding(std::string_view bytes) {
 
 std::string convert(std::string& bytes, const std::string& encoding) {
   iconv_t opened = ::iconv_open("UTF-8", encoding.c_str());
-  if (reinterpret_cast<std::intptr_t>(opened) == -1)
+  if (reinterpret_cast<std::intptr_t>(opened) == -1) {
+    if (errno == ENOMEM) throw std::bad_alloc();
     fail(ErrorCode::invalid_argument, "unknown encoding '{}'", encoding);
+  }
   const std::unique_ptr<void, decltype(&::iconv_close)> converter(opened, ::iconv_close);
   std::string text;
   char* input = bytes.data();

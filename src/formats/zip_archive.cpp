@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cerrno>
 #include <memory>
 #include <vector>
 
@@ -15,6 +16,7 @@ namespace {
 using Archive = std::unique_ptr<zip_t, decltype(&zip_discard)>;
 
 [[noreturn]] void fail_on_zip(std::string_view cause) {
+  if (errno == ENOMEM) throw std::bad_alloc();  // libzip often blames the archive for that.
   fail(ErrorCode::bad_file, "not a readable zip archive: {}", cause);
 }
 
@@ -49,6 +51,7 @@ std::string unpack_member(zip_t* archive, const zip_stat_t& member) {
 }  // namespace
 
 std::map<std::string, std::string> unpack_zip(std::string_view bytes, const Limits& limits) {
+  errno = 0;
   const Archive archive = open_archive(bytes);
   std::vector<zip_stat_t> members(static_cast<std::size_t>(zip_get_num_entries(archive.get(), 0)));
   std::size_t room = limits.max_file_bytes;

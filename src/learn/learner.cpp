@@ -8,6 +8,7 @@
 #include "askwell/support/hash.hpp"
 #include "learn/run_plan.hpp"
 #include "support/background_job.hpp"
+#include "support/folders.hpp"
 #include "support/locked_folder.hpp"
 #include "train/dev_sets.hpp"
 
@@ -76,8 +77,7 @@ class Learner::State {
     next.held_out = std::move(plan.held_out);
     if (!version.accepted) {
       commit(std::move(next), model());
-      std::error_code ignored;
-      std::filesystem::remove_all(run_folder(), ignored);
+      remove_tree(run_folder());
       return version;
     }
     keep_run_as(version.number);
@@ -250,8 +250,7 @@ class Learner::State {
 
   void keep_run_as(std::size_t number) const {
     const std::filesystem::path target = version_folder(number);
-    std::error_code ignored;
-    std::filesystem::remove_all(target, ignored);  // A kill before the log was written leaves one.
+    remove_tree(target);  // A kill before the log was written leaves one.
     if (::rename(run_folder().c_str(), target.c_str()) != 0) fail_on_file("rename", run_folder());
   }
 

@@ -7,6 +7,7 @@
 #include "askwell/support/hash.hpp"
 #include "model/adapter.hpp"
 #include "model/loading.hpp"
+#include "support/folders.hpp"
 
 namespace askwell {
 namespace {
@@ -78,11 +79,9 @@ void remove_oldest(const fs::path& directory) {
   constexpr std::size_t kKept = 16;
   std::error_code ignored;
   std::vector<std::pair<fs::file_time_type, fs::path>> files;
-  for (fs::directory_iterator entry(directory, ignored), end; entry != end;
-       entry.increment(ignored)) {
-    const fs::path& path = entry->path();
+  for (const fs::path& path : entries_of(directory, ignored)) {
     if (path.extension() == ".int8" && is_hex_hash(path.stem().string(), 16))
-      files.emplace_back(entry->last_write_time(ignored), path);
+      files.emplace_back(fs::last_write_time(path, ignored), path);
   }
   std::sort(files.begin(), files.end());
   for (std::size_t i = 0; i + kKept < files.size(); ++i) fs::remove(files[i].second, ignored);

@@ -8,6 +8,7 @@
 #include <random>
 
 #include "askwell/support/error.hpp"
+#include "support/folders.hpp"
 
 namespace askwell {
 namespace {
@@ -71,9 +72,7 @@ void AtomicFile::commit() {
 void AtomicFile::remove_abandoned(const fs::path& path) {
   const fs::path target = resolved(path);
   std::error_code ignored;
-  for (fs::directory_iterator entry(target.parent_path(), ignored), end; entry != end;
-       entry.increment(ignored)) {
-    const fs::path& file = entry->path();
+  for (const fs::path& file : entries_of(target.parent_path(), ignored)) {
     const std::string mark = file.stem().extension().string();
     if (file.extension() != ".tmp" || file.stem().stem() != target.filename() || mark.size() != 9 ||
         mark.find_first_not_of(".0123456789abcdef") != std::string::npos) {

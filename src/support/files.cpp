@@ -17,6 +17,7 @@ namespace askwell {
 
 void fail_on_file(std::string_view action, const std::filesystem::path& path) {
   const int cause = errno;
+  if (cause == ENOMEM) throw std::bad_alloc();
   fail(cause == ENOENT ? ErrorCode::not_found : ErrorCode::io, "{}: cannot {}: {}", path.string(),
        action, std::generic_category().message(cause));
 }

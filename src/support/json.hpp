@@ -10,7 +10,27 @@
 
 namespace askwell {
 
-using Json = nlohmann::json;
+/// Makes Json a type of our own, so that a host's nlohmann::json is untouched by what follows.
+template <class T, class Enable>
+struct JsonSerializer : nlohmann::adl_serializer<T, Enable> {};
+
+using Json = nlohmann::basic_json<std::map, std::vector, std::string, bool, std::int64_t,
+                                  std::uint64_t, double, std::allocator, JsonSerializer>;
+
+}  // namespace askwell
+
+/// The library's own allocates, inside a destructor, which ends the process when memory is short.
+template <>
+void askwell::Json::json_value::destroy(value_t type);
+
+#if NLOHMANN_JSON_VERSION_MINOR == 11 && NLOHMANN_JSON_VERSION_PATCH < 3
+#define ASKWELL_MEND_JSON_LISTS
+/// The library's own leaks an object that it cannot finish.
+template <>
+askwell::Json::basic_json(initializer_list_t items, bool deduce, value_t wanted);
+#endif
+
+namespace askwell {
 
 /// An error gives the line and column. Callers add the file with `with_place`.
 Json parse_json(std::string_view text, const Limits& limits = {});

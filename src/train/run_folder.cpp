@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "askwell/support/hash.hpp"
+#include "support/folders.hpp"
 #include "support/json.hpp"
 
 namespace askwell::train {
@@ -33,6 +34,13 @@ bool is_leftover(const fs::path& path) {
           name.find(".new.tmp") != std::string::npos);
 }
 
+void remove_leftovers(const fs::path& folder) {
+  std::error_code ignored;
+  for (const fs::path& path : entries_of(folder, ignored)) {
+    if (is_leftover(path)) fs::remove(path, ignored);
+  }
+}
+
 TrainingCheck read_check(const Json& json) {
   TrainingCheck check{member<std::size_t>(json, "step"), member<std::size_t>(json, "steps"),
                       member<double>(json, "loss"), member<double>(json, "f1")};
@@ -56,21 +64,14 @@ Json to_json(const TrainingCheck& check) {
 RunFolder::RunFolder(fs::path folder, std::uint64_t run, bool overwrite)
     : folder_(std::move(folder)), run_(run), lock_(folder_, "training run") {
   std::error_code ignored;
-  bool empty = true;
-  for (fs::directory_iterator entry(folder_, ignored), end; entry != end;
-       entry.increment(ignored)) {
-    if (!is_leftover(entry->path())) empty = false;
-  }
+  const bool empty = std::ranges::all_of(entries_of(folder_, ignored), is_leftover);
   if (fs::exists(folder_ / kRecordFile, ignored)) {
     read_record(overwrite);
   } else if (!empty) {
     fail(ErrorCode::invalid_argument, "{}: it is not empty, and no training run made it",
          folder_.string());
   }
-  for (fs::directory_iterator entry(folder_, ignored), end; entry != end;
-       entry.increment(ignored)) {
-    if (is_leftover(entry->path())) fs::remove(entry->path(), ignored);
-  }
+  remove_leftovers(folder_);
   if (!holds_other_run_ && !finished_) write_record();
 }
 
@@ -134,7 +135,7 @@ void RunFolder::save_checkpoint(const Network& network, std::size_t steps_done) 
              {{reinterpret_cast<const char*>(&header), sizeof header}, state});
 }
 
-void RunFolder::save_best(const NamedFiles& model, const TrainingCheck& check) {
+void RunFolder::save_best(const NamedFiles& model, const TrainingCheck& check) try {
   const auto staged = [&](std::string_view name) {
     return folder_ / fmt::format("{}.new.tmp", name);
   };
@@ -161,6 +162,9 @@ void RunFolder::save_best(const NamedFiles& model, const TrainingCheck& check) {
   holds_other_run_ = false;
   best_ = check;
   write_record();
+} catch (...) {
+  remove_leftovers(folder_);  // They may be what filled the disk.
+  throw;
 }
 
 void RunFolder::finish() {

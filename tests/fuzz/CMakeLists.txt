@@ -11,4 +11,5 @@ if(CMAKE_CXX_COMPILER_ID MATCHES Clang AND CMAKE_CXX_FLAGS MATCHES "-fsanitize=a
 else()
   add_library(fuzz OBJECT EXCLUDE_FROM_ALL ${sources})  # For clang-tidy.
 endif()
+target_compile_definitions(fuzz PRIVATE DOCTEST_CONFIG_DISABLE)  # Its main would clash.
 target_link_libraries(fuzz PRIVATE askwell_test_support askwell_train PkgConfig::askwell_zip ZLIB::ZLIB)

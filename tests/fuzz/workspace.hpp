@@ -10,7 +10,7 @@
 
 namespace askwell::fuzz {
 
-inline constexpr SessionOptions kOneThread{.threads = 1};
+inline const SessionOptions kOneThread{.threads = 1};
 
 using Files = std::map<std::string, std::string>;
 

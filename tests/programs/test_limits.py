@@ -1,7 +1,6 @@
 """Each stated limit, just past it and just below it, under caps on memory and processor time."""
 
 import gzip
-import json
 import os
 import zipfile
 
@@ -16,9 +15,8 @@ ASK = ("ask", "--model", "keywords", "--threads", 1)
 EVAL = ("eval", "--model", "keywords", "--threads", 1)
 INDEX = ("index", "--model", "topics", "--threads", 1, "--out", "kb.akw")
 FAQ = ("faq", "train", "--vectoriser", "bow", "--classifier", "knn", "--threads", 1, "--out", "f")
-SQUAD = '{"data": [{"paragraphs": [{"context": "B12", "qas": [%s]}]}], "x": %%s}' % json.dumps(
-    {"id": "1", "question": "who?", "answers": []}
-)
+SQUAD = """{"data": [{"paragraphs": [{"context": "B12", "qas": [
+    {"id": "1", "question": "who?", "answers": []}]}]}], "x": %s}"""
 POSTS = '<posts><row Id="1" PostTypeId="1" Body="%s"/></posts>'
 
 
@@ -28,7 +26,11 @@ def nested(depth):
     page = "<div>" * depth + "<h2>Why?</h2>So.<h2>Who?</h2>Me."
     return (
         (EVAL, "set.json", SQUAD % lists),
-        (FAQ, "faq.json", f'[{{"q": "Why?", "a": "So.", "x": {lists}}}, {{"q": "Who?", "a": "Me."}}]'),
+        (
+            FAQ,
+            "faq.json",
+            f'[{{"q": "Why?", "a": "So.", "x": {lists}}}, {{"q": "Who?", "a": "Me."}}]',
+        ),
         (FAQ, "faq.yml", f"- {{q: 'Why?', a: So., x: {lists}}}\n- {{q: 'Who?', a: Me.}}"),
         (FAQ, "faq.html", page),
         (FAQ, "faq.md", "# Who?\nMe.\n# Why?\n" + ">" * depth + " So."),
@@ -71,7 +73,9 @@ class Limits(ProgramTest):
         self.capped(*embed, stdin="." * (16 * MIB), mib=640, seconds=20)
 
     def test_a_row_of_a_dump(self):
-        self.refused("max_passage_bytes", "forum", self.write("a.xml", POSTS % ("a" * 16 * MIB)), mib=192)
+        self.refused(
+            "max_passage_bytes", "forum", self.write("a.xml", POSTS % ("a" * 16 * MIB)), mib=192
+        )
         self.capped("forum", self.write("a.xml", POSTS % ("a" * (16 * MIB - KIB))), mib=192)
 
     def test_max_question_bytes(self):
@@ -122,6 +126,16 @@ class Limits(ProgramTest):
         entities = "".join(f'<!ENTITY e{n} "{f"&e{n - 1};" * 9}">' for n in range(1, 12))
         dump = f'<!DOCTYPE posts [<!ENTITY e0 "x">{entities}]>' + POSTS % "&e11;"
         self.refused("DOCTYPE", "forum", self.write("a.xml", dump))
+
+    def test_markup_does_not_multiply(self):
+        long = "x" * 50_000
+        for command, name, text, limit in (
+            (INDEX, "copies.html", f'<p><b a="{long}">' + "<p>x" * 20_000, "markup expansion"),
+            (FAQ, "copies.md", f"[a]: {long}\n\n# Why?\n" + "[a] " * 5000, "markup expansion"),
+            (INDEX, "deep.html", "<li><dd>" * 50_000, "markup time"),
+        ):
+            with self.subTest(name):
+                self.refused(limit, *command, self.write(name, text), mib=256, seconds=5)
 
     def test_max_faq_entries(self):
         def entries(count):

@@ -30,7 +30,7 @@ class Limits(StudioTest):
         return True
 
     def test_a_full_disk_loses_no_acknowledged_write(self):
-        # The server inherits this, so that a write past its file size limit fails as on a full disk.
+        # The server inherits this, so a write past its file size limit fails as on a full disk.
         mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGXFSZ})
         self.addCleanup(signal.pthread_sigmask, signal.SIG_SETMASK, mask)
         studio = self.serve("--import", self.threads("soil B12"), "--train-seconds", 0)

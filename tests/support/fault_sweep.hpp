@@ -1,11 +1,14 @@
 #pragma once
 
 #include <fcntl.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
+#include <algorithm>
+#include <csignal>
 #include <functional>
 #include <map>
 #include <memory>
-#include <set>
 #include <sstream>
 #include <vector>
 
@@ -31,7 +34,8 @@ inline Snapshot snapshot_of(const std::filesystem::path& folder) {
     if (entry.path().filename() != "versions.json") continue;
     std::istringstream lines(std::exchange(bytes, {}));
     for (std::string line; std::getline(lines, line);) {
-      if (line.find("\"time\"") == line.npos && line.find("\"checksum\"") == line.npos) bytes += line;
+      if (line.find("\"time\"") == line.npos && line.find("\"checksum\"") == line.npos)
+        bytes += line;
     }
   }
   return files;
@@ -42,7 +46,7 @@ inline Snapshot snapshot_of(const std::filesystem::path& folder) {
 class Trial {
  public:
   struct StartAgain {};
-  struct Stop {};
+  using Stop = std::runtime_error;
 
   Trial(std::filesystem::path folder, const Trial* sound) : out(std::move(folder)), sound_(sound) {}
 
@@ -70,6 +74,8 @@ class Trial {
     calls_ = 0;
   }
 
+  [[nodiscard]] bool failed() const { return failed_; }
+
   /// What must be the same as without a fault.
   void note(askwell_text value) { results += to_string(value) + '\n'; }
   void note(double value) { results += fmt::format("{}\n", value); }
@@ -81,6 +87,7 @@ class Trial {
   bool start_again_on_failure = false;
   /// For a call that writes several files, each of which may be there or not.
   bool saves_in_steps = false;
+  bool may_leak = false;
 
  private:
   void attempt(const std::function<askwell_status(askwell_error**)>& action) {
@@ -89,22 +96,23 @@ class Trial {
     faults::arm(!failed_);
     askwell_status status = action(&error);
     faults::arm(false);
-    if (status != ASKWELL_OK && !failed_ && !faults::struck().empty()) {
+    if (status != ASKWELL_OK && !failed_ && faults::struck()) {
       failed_ = true;
       const std::string message = askwell_error_message(error);
       askwell_error_free(error);
-      const bool memory = faults::struck().find("al") != std::string_view::npos;
-      if (memory ? status != ASKWELL_OUT_OF_MEMORY
-                 : status != ASKWELL_IO || message.find("No space left") == std::string::npos)
+      if (faults::struck() == faults::Kind::memory
+              ? status != ASKWELL_OUT_OF_MEMORY
+              : status != ASKWELL_IO || message.find("No space left") == std::string::npos)
         problem = fmt::format("call {}: the error misleads: {}", calls_, message);
       if (start_again_on_failure) throw StartAgain{};
       check_files();
       status = action(&error);
     }
     if (status != ASKWELL_OK) {
-      problem = fmt::format("call {} fails with no fault: {}", calls_, askwell_error_message(error));
+      problem =
+          fmt::format("call {} fails with no fault: {}", calls_, askwell_error_message(error));
       askwell_error_free(error);
-      throw Stop{};
+      throw Stop(problem);
     }
     if (sound_ == nullptr) after_.push_back(snapshot_of(out));
     ++calls_;
@@ -125,8 +133,8 @@ class Trial {
   bool failed_ = false;
 };
 
-/// Runs a scenario with a fault at each point in turn, once passing and once lasting. Memory gets a
-/// seeded sample of its points, unless ASKWELL_FAULTS is "all".
+/// Runs a scenario with a fault at each point in turn, once passing and once lasting. It takes a
+/// seeded sample of the points, unless ASKWELL_FAULTS is "all".
 class Sweep {
  public:
   using Scenario = std::function<void(Trial&)>;
@@ -139,35 +147,73 @@ class Sweep {
     files_ = lasting_files();
   }
 
-  /// Returns the functions that were made to fail.
-  std::set<std::string_view> run(faults::Kind kind, std::size_t sample) {
-    faults::plan(kind, kNever, false);
-    REQUIRE(check().empty());
-    const std::size_t points = faults::points_passed();
-    const std::size_t stride = environment("ASKWELL_FAULTS") == "all" ? 1 : points / sample + 1;
-    std::mt19937 random(1);
-    std::set<std::string_view> struck;
-    for (std::size_t first = 0; first < points; first += stride) {
+  void run(faults::Kind kind, std::size_t sample) const {
+    const std::vector<std::size_t> stacks = faults::trace(kind, [&] {
+      const std::string problem = check();
+      REQUIRE_MESSAGE(problem.empty(), problem);
+    });
+    std::vector<std::size_t> points;
+    std::map<std::size_t, int> visits;
+    for (std::size_t point = 0; point < stacks.size(); ++point) {
+      if (stacks.size() <= kMostPoints || ++visits[stacks[point]] <= 2) points.push_back(point);
+    }
+    REQUIRE(!points.empty());
+    if (environment("ASKWELL_FAULTS") != "all") {
+      std::shuffle(points.begin(), points.end(), std::mt19937(1));
+      points.resize(std::min(points.size(), sample));
+    }
+    std::size_t refusals = 0;
+    for (const std::size_t point : points) {
       for (const bool lasting : {false, true}) {
-        const std::size_t point = first + random() % stride;
-        INFO("point ", point, lasting ? " and on" : " alone");
-        std::string problem;
-        // The C library fills caches on first use, so only a leak that repeats is one.
-        for (int tries = 0; tries == 0 || (tries < 3 && problem == kLeak); ++tries) {
-          faults::plan(kind, point, lasting);
-          problem = check();
-        }
-        struck.insert(faults::struck());
-        CHECK_MESSAGE(problem.empty(), problem);
+        const int status = in_child([&] { return try_point(kind, point, lasting); });
+        refusals += status == kRefused ? 1 : 0;
+        CHECK_MESSAGE((status == kRefused || status == kCoped), "point ", point,
+                      std::string(lasting ? " and on" : " alone"));
       }
     }
-    MESSAGE(points, kind == faults::Kind::memory ? " allocations" : " disk operations");
-    return struck;
+    MESSAGE(fmt::format("{} of {} {}, {} errors", points.size(), stacks.size(),
+                        kind == faults::Kind::memory ? "allocations" : "disk operations",
+                        refusals));
+    CHECK((refusals > 0 || kind == faults::Kind::disk));  // A cache may go unwritten.
   }
 
  private:
   static constexpr std::size_t kNever = SIZE_MAX;
+  /// Past this, as in a training loop, each stack is tried only twice.
+  static constexpr std::size_t kMostPoints = 3000;
   static constexpr std::string_view kLeak = "a leak";
+
+  enum Outcome { kCoped, kRefused = 10, kWrong };
+
+  /// So that a crash is one failed point, and each point starts from the same state.
+  static int in_child(const std::function<Outcome()>& action) {
+    const pid_t child = ::fork();
+    if (child == 0) {
+      for (const int crash : {SIGABRT, SIGSEGV, SIGALRM}) {
+        std::signal(crash, [](int) {
+          faults::print_site("a crash or a hang");
+          ::_exit(kWrong);
+        });
+      }
+      ::alarm(120);
+      ::_exit(action());
+    }
+    int status = -1;
+    ::waitpid(child, &status, 0);
+    return WIFEXITED(status) ? WEXITSTATUS(status) : kWrong;
+  }
+
+  [[nodiscard]] Outcome try_point(faults::Kind kind, std::size_t point, bool lasting) const {
+    std::string problem(kLeak);
+    // The C library fills caches on first use, so only a leak that repeats is one.
+    for (int tries = 0; tries < 3 && problem == kLeak; ++tries) {
+      faults::plan(kind, point, lasting);
+      problem = check();
+    }
+    if (problem.empty()) return refused_ ? kRefused : kCoped;
+    faults::print_site(problem.c_str());
+    return kWrong;
+  }
 
   static int open_files() {
     int count = 0;
@@ -202,9 +248,11 @@ class Sweep {
     {
       Trial trial(out_, &sound_);
       play(trial);
+      refused_ = trial.failed();
       if (!trial.problem.empty()) return trial.problem;
       if (trial.results != sound_.results) return "the results differ: " + trial.results;
       if (lasting_files() != files_) return "the files differ";
+      if (trial.may_leak) return {};
     }
     const bool leaked = faults::live_blocks() > held.first || open_files() > held.second;
     return std::string(leaked ? kLeak : "");
@@ -214,6 +262,7 @@ class Sweep {
   Scenario scenario_;
   Trial sound_;
   Snapshot files_;
+  mutable bool refused_ = false;
 };
 
 }  // namespace askwell::test

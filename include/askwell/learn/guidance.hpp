@@ -118,8 +118,15 @@ class Guidance {
 
   void place(std::uint64_t id, std::size_t annotations) {
     std::vector<std::uint64_t>& equals = by_annotations_[annotations];
-    equals.push_back(id);
-    places_[id] = {annotations, equals.size() - 1};
+    const std::size_t index = equals.size();
+    try {
+      equals.push_back(id);
+      places_[id] = {annotations, index};
+    } catch (...) {
+      equals.resize(index);
+      if (equals.empty()) by_annotations_.erase(annotations);
+      throw;
+    }
   }
 
   void vacate(Place old) {

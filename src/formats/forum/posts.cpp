@@ -55,6 +55,7 @@ bool is_posts_file(std::string_view start) {
   XML_SetStartElementHandler(parser.get(), at_root);
   XML_SetStartDoctypeDeclHandler(parser.get(), at_root);
   XML_Parse(parser.get(), start.data(), static_cast<int>(start.size()), XML_FALSE);
+  if (XML_GetErrorCode(parser.get()) == XML_ERROR_NO_MEMORY) throw std::bad_alloc();
   return found;
 }
 
