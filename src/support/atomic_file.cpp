@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "askwell/support/error.hpp"
+#include "support/folders.hpp"
 #include "support/temporary_name.hpp"
 
 namespace askwell {
@@ -61,9 +62,7 @@ void AtomicFile::commit() {
 void AtomicFile::remove_abandoned(const fs::path& path) {
   const fs::path target = resolved(path);
   std::error_code ignored;
-  for (fs::directory_iterator entry(target.parent_path(), ignored), end; entry != end;
-       entry.increment(ignored)) {
-    const fs::path& file = entry->path();
+  for (const fs::path& file : entries_of(target.parent_path(), ignored)) {
     if (!is_temporary_name_for(target, file)) continue;
     const int held = ::open(file.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (held < 0) continue;

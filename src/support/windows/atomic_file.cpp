@@ -3,6 +3,7 @@
 #include <fcntl.h>
 
 #include "askwell/support/error.hpp"
+#include "support/folders.hpp"
 #include "support/temporary_name.hpp"
 #include "support/windows/handles.hpp"
 
@@ -71,9 +72,8 @@ void AtomicFile::commit() {
 void AtomicFile::remove_abandoned(const fs::path& path) {
   std::error_code ignored;
   const fs::path target = fs::absolute(path, ignored);
-  for (fs::directory_iterator entry(target.parent_path(), ignored), end; entry != end;
-       entry.increment(ignored)) {
-    if (is_temporary_name_for(target, entry->path())) remove_when_closed(entry->path(), 0);
+  for (const fs::path& file : entries_of(target.parent_path(), ignored)) {
+    if (is_temporary_name_for(target, file)) remove_when_closed(file, 0);
   }
 }
 
