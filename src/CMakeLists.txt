@@ -39,19 +39,26 @@ add_library(askwell_core STATIC
   search/index_file.cpp
   search/index_writer.cpp
   search/passages.cpp
-  support/atomic_file.cpp
   support/background_job.cpp
-  support/cores.cpp
-  support/files.cpp
   support/hash.cpp
   support/json.cpp
   support/locked_folder.cpp
+  support/paths.cpp
   support/thread_pool.cpp
   support/version.cpp
   text/speaker_line.cpp
   text/terms.cpp
   text/transcript.cpp
   text/wording.cpp)
+set(system_sources atomic_file.cpp cores.cpp files.cpp threads.cpp)
+if(WIN32)
+  list(TRANSFORM system_sources PREPEND support/windows/)
+  # The macros of windows.h must not reach other files.
+  set_source_files_properties(${system_sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+else()
+  list(TRANSFORM system_sources PREPEND support/)
+endif()
+target_sources(askwell_core PRIVATE ${system_sources})
 add_library(askwell::askwell ALIAS askwell_core)
 set_target_properties(askwell_core PROPERTIES EXPORT_NAME askwell)
 set_source_files_properties(support/version.cpp PROPERTIES
@@ -68,6 +75,10 @@ target_compile_definitions(askwell_core PRIVATE Eigen=AskwellEigen EIGEN_DONT_PA
 add_library(askwell_private INTERFACE)
 target_include_directories(askwell_private INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(askwell_private INTERFACE nlohmann_json::nlohmann_json)
+if(MINGW)
+  # Unoptimised, a unity unit has more sections than a plain object file can hold.
+  target_compile_options(askwell_private INTERFACE -Wa,-mbig-obj)
+endif()
 
 # The default reader's adapter is larger than all the code, so it is a library of its own.
 file(GLOB reader_files ${PROJECT_SOURCE_DIR}/models/reader/a*)

@@ -8,6 +8,7 @@
 #include "askwell/support/hash.hpp"
 #include "learn/run_plan.hpp"
 #include "support/background_job.hpp"
+#include "support/folders.hpp"
 #include "support/locked_folder.hpp"
 #include "train/dev_sets.hpp"
 
@@ -73,8 +74,7 @@ class Learner::State {
       next.trained_on.merge(plan.passages);
       locked([&] { scores_[{version.number, train::hash_of(plan.dev, 0)}] = scores; });
     } else {
-      std::error_code ignored;
-      std::filesystem::remove_all(run_folder(), ignored);
+      remove_tree(run_folder());
     }
     commit(std::move(next), version.accepted ? candidate : model(), keys.size());
     return version;
@@ -280,8 +280,7 @@ class Learner::State {
 
   void keep_run_as(std::size_t number) const {
     const std::filesystem::path target = version_folder(number);
-    std::error_code ignored;
-    std::filesystem::remove_all(target, ignored);  // A kill before the log was written leaves one.
+    remove_tree(target);  // A kill before the log was written leaves one.
     if (::rename(run_folder().c_str(), target.c_str()) != 0) fail_on_file("rename", run_folder());
   }
 
