@@ -197,7 +197,7 @@ TEST_CASE_FIXTURE(Stock, "FAQ import") {
     const std::string path = guessed ? file.parent_path() : file;
     INFO(path);
     starve([&](Trial& trial) {
-      trial.may_leak = guessed;  // uchardet does not free its half-made detectors.
+      trial.may_leak = guessed || path.ends_with(".zip");  // Inside uchardet and libzip.
       const auto* read = read_faq(trial, path);
       askwell_faq_model* model = nullptr;
       if (askwell_faq_model_train(read, &faq_options, nullptr, &model, nullptr) != ASKWELL_OK)
