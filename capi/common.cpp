@@ -1,6 +1,7 @@
 #include <array>
 #include <exception>
 #include <new>
+#include <system_error>
 
 #include "askwell/version.hpp"
 #include "boundary.hpp"
@@ -33,6 +34,9 @@ askwell_status askwell::capi::report_exception(askwell_error** error) noexcept {
     return report(static_cast<askwell_status>(failure.code()), failure.what(), error);
   } catch (const std::bad_alloc&) {
     return report(ASKWELL_OUT_OF_MEMORY, out_of_memory.message.c_str(), error);
+  } catch (const std::system_error& failure) {
+    const bool memory = failure.code() == std::errc::not_enough_memory;
+    return report(memory ? ASKWELL_OUT_OF_MEMORY : ASKWELL_INTERNAL, failure.what(), error);
   } catch (const std::exception& failure) {
     return report(ASKWELL_INTERNAL, failure.what(), error);
   } catch (...) {

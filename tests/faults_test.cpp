@@ -1,7 +1,6 @@
 // Each capability of the C ABI, when memory runs out and when the disk is full.
 
 #include <array>
-#include <cstring>
 
 #include "support/fault_sweep.hpp"
 #include "support/gzip.hpp"
@@ -123,6 +122,17 @@ struct Stock {
 
 TEST_CASE_FIXTURE(Stock, "load") {
   sweep([&](Trial& trial) { ask(trial, load(trial, reader_path, trial.out / "cache")); });
+}
+
+TEST_CASE_FIXTURE(Stock, "load an adapter") {
+  const std::string layer = "base_model.model.encoder.layer.0.output.dense";
+  const std::vector ones(8, 1.0F);
+  folder.write("adapter/adapter_config.json", R"({"peft_type": "LORA", "r": 1, "lora_alpha": 1,
+                                                  "base_model_name_or_path": "../reader"})");
+  folder.write("adapter/adapter_model.safetensors",
+               to_safetensors({{layer + ".lora_A.weight", {{1, 8}, ones}},
+                               {layer + ".lora_B.weight", {{8, 1}, ones}}}));
+  starve([&](Trial& trial) { ask(trial, load(trial, folder.path() / "adapter")); });
 }
 
 TEST_CASE_FIXTURE(Stock, "tokenize") {

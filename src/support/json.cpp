@@ -7,25 +7,25 @@
 
 // This recurses, as copying and printing do. `parse_json` bounds the depth.
 template <>
-void askwell::Json::json_value::destroy(value_t type) {
-  if (type == value_t::object) delete object;
-  if (type == value_t::array) delete array;
-  if (type == value_t::string) delete string;
-  if (type == value_t::binary) delete binary;
+void askwell::Json::json_value::destroy(value_t t) {
+  if (t == value_t::object) delete object;
+  if (t == value_t::array) delete array;
+  if (t == value_t::string) delete string;
+  if (t == value_t::binary) delete binary;
 }
 
 #ifdef ASKWELL_MEND_JSON_LISTS
 template <>
-askwell::Json::basic_json(initializer_list_t items, bool deduce, value_t wanted)
-    : basic_json(!deduce ? wanted
-                 : std::ranges::all_of(items,
+askwell::Json::basic_json(initializer_list_t init, bool type_deduction, value_t manual_type)
+    : basic_json(!type_deduction ? manual_type
+                 : std::ranges::all_of(init,
                                        [](const auto& item) {
                                          return item->is_array() && item->size() == 2 &&
                                                 item->front().is_string();
                                        })
                      ? value_t::object
                      : value_t::array) {
-  for (const auto& item : items) {
+  for (const auto& item : init) {
     basic_json value = item.moved_or_copied();
     if (is_object()) {
       emplace(std::move(value.at(0).get_ref<std::string&>()), std::move(value.at(1)));

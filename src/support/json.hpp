@@ -21,13 +21,13 @@ using Json = nlohmann::basic_json<std::map, std::vector, std::string, bool, std:
 
 /// The library's own allocates, inside a destructor, which ends the process when memory is short.
 template <>
-void askwell::Json::json_value::destroy(value_t type);
+void askwell::Json::json_value::destroy(value_t t);
 
 #if NLOHMANN_JSON_VERSION_MINOR == 11 && NLOHMANN_JSON_VERSION_PATCH < 3
 #define ASKWELL_MEND_JSON_LISTS
 /// The library's own leaks an object that it cannot finish.
 template <>
-askwell::Json::basic_json(initializer_list_t items, bool deduce, value_t wanted);
+askwell::Json::basic_json(initializer_list_t init, bool type_deduction, value_t manual_type);
 #endif
 
 namespace askwell {

@@ -43,7 +43,7 @@ void check_text(std::string_view text) {
 void check_document(const Document& document) {
   check_text(document.title);
   check_text(document.background);
-  for (const auto& [name, value] : document.metadata) check_text(name + ' ' + value);
+  for (const auto& [name, value] : document.metadata) check_text(fmt::format("{} {}", name, value));
   for (const Section& section : document.sections) check_text(section.heading + ' ' + section.text);
   for (const SourcePassage& passage : split_into_passages(document)) {
     const Citation citation = cite(passage, {0, passage.text().size()});
@@ -94,7 +94,7 @@ void fuzz_faq_import(std::string_view input) {
     promise(!entry.label.empty() && labels.insert(entry.label).second, "labels differ");
     check_text(entry.label + ' ' + entry.answer);
     for (const std::string& question : entry.questions) check_text(question);
-    for (const auto& [name, value] : entry.metadata) check_text(name + ' ' + value);
+    for (const auto& [name, value] : entry.metadata) check_text(fmt::format("{} {}", name, value));
   }
 }
 
