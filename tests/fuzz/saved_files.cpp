@@ -1,4 +1,5 @@
-// The files that askwell writes. Checksums are mended, so that damage reaches what lies behind them.
+// The files that askwell writes. Checksums are mended, so that damage reaches what lies behind
+// them.
 
 #include "askwell/assistant/assistant.hpp"
 #include "askwell/faq/training.hpp"
@@ -100,7 +101,7 @@ void use_version_log(std::string text) {
   const auto log = learn::VersionLog::read(file);
   log.write(file);
   const auto again = must("a log reads back", [&] { return learn::VersionLog::read(file); });
-  promise(again.learnt() == log.learnt() && again.tried() == log.tried(), "a log survives saving");
+  promise(again.learnt() == log.learnt() && again.tried == log.tried, "a log survives saving");
 }
 
 void use_run_folder(Files files) {
@@ -138,7 +139,8 @@ void seed_faq_file(Seeds& seeds) {
                       {"gum", "No.", {"teeth", "my teeth"}}},
                      {"soil"}};
   const auto file = lasting_folder() / "seed.akw";
-  for (const auto vectoriser : {Vectoriser::embedding, Vectoriser::bag_of_words, Vectoriser::hybrid}) {
+  for (const auto vectoriser :
+       {Vectoriser::embedding, Vectoriser::bag_of_words, Vectoriser::hybrid}) {
     for (const std::string_view classifier : kClassifierNames.names) {
       const FaqRecipe recipe{vectoriser, kClassifierNames.parse(classifier), {.hidden_units = 4}};
       train_faq(data, recipe, {.encoder = topics(), .session = kOneThread}).save(file);
@@ -148,8 +150,9 @@ void seed_faq_file(Seeds& seeds) {
   // Version 2 ends with an adapter's two files.
   const std::string layer = "base_model.model.encoder.layer.0.output.dense";
   std::string config = R"({"peft_type": "LORA", "r": 1, "lora_alpha": 1})";
-  std::string weights = test::to_safetensors({{layer + ".lora_A.weight", {{1, 8}, std::vector(8, 1.F)}},
-                                              {layer + ".lora_B.weight", {{8, 1}, std::vector(8, 1.F)}}});
+  std::string weights =
+      test::to_safetensors({{layer + ".lora_A.weight", {{1, 8}, std::vector(8, 1.F)}},
+                            {layer + ".lora_B.weight", {{8, 1}, std::vector(8, 1.F)}}});
   Archive adapter;
   adapter(config, weights);
   std::string tuned = seeds.at(seeds.size() - 12) + adapter.written();
@@ -192,7 +195,8 @@ void fuzz_state(std::string_view input) {
 void seed_state(Seeds& seeds) {
   const SourcePassage passage =
       Index::open(build_index(lasting_folder() / "seed.akw"), topics()).passage(0);
-  const Conversation conversation{{{"Why?"}, {"Who?", "Okafor", 0, passage.source, passage.key(), 1}}};
+  const Conversation conversation{
+      {{"Why?"}, {"Who?", "Okafor", 0, passage.source, passage.key(), 1}}};
   seeds.push_back(join_files({{"conversation.json", conversation.save()}}));
   seeds.push_back(
       join_files({{"versions.json", contents_of(ASKWELL_TEST_DATA "/versions-format-1.json")}}));
