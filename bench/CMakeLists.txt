@@ -8,3 +8,6 @@ target_link_libraries(review_scale PRIVATE askwell_formats)
 add_executable(review_replay review_replay.cpp)
 target_link_libraries(review_replay PRIVATE askwell_formats askwell_private Eigen3::Eigen)
 target_compile_definitions(review_replay PRIVATE $<TARGET_PROPERTY:askwell_core,COMPILE_DEFINITIONS>)
+
+add_library(call_cost MODULE call_cost.cpp)
+target_link_libraries(call_cost PRIVATE askwell_core askwell_c)

@@ -1,6 +1,7 @@
 add_library(askwell_c SHARED
   assistant.cpp common.cpp conversation.cpp embedder.cpp faq.cpp faq_model.cpp forum.cpp guidance.cpp
-  index.cpp learner.cpp model.cpp pool.cpp reader.cpp review.cpp training.cpp)
+  index.cpp learner.cpp model.cpp pool.cpp reader.cpp review.cpp training.cpp
+  download.cpp pipeline.cpp)
 add_library(askwell::c ALIAS askwell_c)
 set_target_properties(askwell_c PROPERTIES
   OUTPUT_NAME askwell
@@ -11,5 +12,5 @@ set_target_properties(askwell_c PROPERTIES
   LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/askwell.map)
 target_include_directories(askwell_c PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>
                                             $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-target_link_libraries(askwell_c PRIVATE askwell_formats askwell_train)
+target_link_libraries(askwell_c PRIVATE askwell_formats askwell_train askwell_private)
 target_link_options(askwell_c PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/askwell.map)

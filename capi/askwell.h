@@ -119,6 +119,7 @@ typedef struct askwell_model_info {
   int32_t precision;
   int32_t has_span_head;
   int32_t reads_history; /* If 0, each question of a conversation stands alone. */
+  askwell_text name;     /* An absolute path, or a name with its commit: it loads the same files. */
 } askwell_model_info;
 
 /* `name` is a folder, or a Hugging Face name that `askwell pull` or another client has put in the
@@ -1134,6 +1135,43 @@ ASKWELL_API askwell_status askwell_forum_select(const char* path, size_t path_le
                                                 const askwell_cancellation* cancellation,
                                                 askwell_forum_report* report,
                                                 askwell_error** error);
+
+/* ---- Reading as transformers did ---- */
+
+/* The names are those of its question-answering pipeline. */
+typedef struct askwell_pipeline_options {
+  size_t size;
+  size_t top_k;                     /* Default: 1. */
+  size_t max_seq_len;               /* Default: 384. */
+  size_t max_question_len;          /* Default: all that fits. */
+  size_t max_answer_len;            /* Default: 15. */
+  int64_t doc_stride;               /* The overlap of windows. Default: 128. Negative: none. */
+  int32_t handle_impossible_answer; /* Nonzero: rank "no answer" too, as an empty span. */
+  int32_t no_word_alignment;
+} askwell_pipeline_options;
+
+/* As askwell_reader_ask_batch, but decodes as that pipeline of transformers 5.2 did, so a score may
+ * exceed 1. Of the reader's own options, only its threads, kernel and limits apply. */
+ASKWELL_API askwell_status askwell_reader_ask_pipeline(askwell_reader* reader,
+                                                       const askwell_query* queries, size_t count,
+                                                       const askwell_pipeline_options* options,
+                                                       const askwell_cancellation* cancellation,
+                                                       askwell_answers** answers,
+                                                       askwell_error** error);
+
+/* ---- Downloads by the host ---- */
+
+/* Puts a file of a Hugging Face model in the Hub's cache at `cache`. The strings are borrowed for
+ * the call. It returns ASKWELL_OK, ASKWELL_NOT_FOUND if the model has no such file, or any other
+ * status to give up: loading then goes on with what the cache has. */
+typedef askwell_status (*askwell_downloader)(void* context, const char* repository,
+                                             const char* revision, const char* file,
+                                             const char* cache);
+
+/* From now on, calls on this thread ask `downloader` for the models that they need and the cache
+ * lacks: those named, defaults, an adapter's base, and the encoder of a FAQ or an index. Null stops
+ * that. Other threads are not affected. The caller keeps `context` alive until then. */
+ASKWELL_API void askwell_set_downloader(askwell_downloader downloader, void* context);
 
 #ifdef __cplusplus
 }

@@ -31,7 +31,8 @@ askwell_model::askwell_model(std::shared_ptr<const Model> loaded) : model(std::m
           config.max_tokens,
           static_cast<int32_t>(model->precision()),
           model->has_span_head() ? 1 : 0,
-          model->config().reader.marks.empty() ? 0 : 1};
+          model->config().reader.marks.empty() ? 0 : 1,
+          to_c(model->lasting_name())};
 }
 
 askwell_status askwell_model_load(const char* name, size_t name_length,

@@ -55,6 +55,13 @@ ReaderOptions capi::reader_options(const askwell_reader_options& given) {
   return chosen;
 }
 
+std::vector<Query> capi::to_queries(const askwell_query* queries, size_t count) {
+  std::vector<Query> batch;
+  for (const askwell_query& query : array(queries, count, "queries"))
+    batch.push_back({view(query.question, "question"), view(query.passage, "passage")});
+  return batch;
+}
+
 void capi::offload_if_asked(Reader& reader, const askwell_reader_options& given) {
   if (given.use_cuda != 0)
     reader.encoder().offload(make_accelerator(reader.encoder().model().files(), Device::cuda));
@@ -116,11 +123,8 @@ askwell_status askwell_reader_ask_batch(askwell_reader* reader, const askwell_qu
                                         size_t count, const askwell_cancellation* cancellation,
                                         askwell_answers** answers, askwell_error** error) {
   return create(answers, error, [&] {
-    std::vector<Query> batch;
-    for (const askwell_query& query : array(queries, count, "queries")) {
-      batch.push_back({view(query.question, "question"), view(query.passage, "passage")});
-    }
-    return askwell_answers(require(reader, "reader").reader.ask(batch, cancellation));
+    return askwell_answers(
+        require(reader, "reader").reader.ask(to_queries(queries, count), cancellation));
   });
 }
 

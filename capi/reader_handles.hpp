@@ -31,6 +31,7 @@ int32_t from_one(const std::optional<Act>& act) {
 }
 
 ReaderOptions reader_options(const askwell_reader_options& given);
+std::vector<Query> to_queries(const askwell_query* queries, size_t count);
 void offload_if_asked(Reader& reader, const askwell_reader_options& given);
 
 std::vector<ReadingSet> read_sets(const askwell_text* paths, size_t count, std::string_view name,

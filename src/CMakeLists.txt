@@ -25,6 +25,7 @@ add_library(askwell_core STATIC
   model/config.cpp
   model/default_reader.cpp
   model/hub.cpp
+  model/hub_files.cpp
   model/model.cpp
   model/model_files.cpp
   model/pack.cpp
@@ -35,6 +36,7 @@ add_library(askwell_core STATIC
   model/tokenizer_files.cpp
   model/weight_cache.cpp
   reader/conversation.cpp
+  reader/pipeline.cpp
   search/index.cpp
   search/index_builder.cpp
   search/index_file.cpp

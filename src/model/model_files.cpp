@@ -2,6 +2,7 @@
 
 #include "askwell/model/hub.hpp"
 #include "model/default_reader.hpp"
+#include "model/hub_files.hpp"
 #include "model/loading.hpp"
 
 namespace askwell {
@@ -32,6 +33,7 @@ Location locate(std::string_view model) {
   const std::optional<HubModel> hub = HubModel::parse(model);
   if (!hub)
     fail(ErrorCode::not_found, "{}: not a folder, nor the name of a Hugging Face model", model);
+  fetch_if_missing(*hub);
   const std::optional<fs::path> snapshot = hub->snapshot();
   if (!snapshot) {
     fail(ErrorCode::not_found,

@@ -121,7 +121,9 @@ class Challenge(StudioTest):
             file = self.write(f"{name}.{'csv' if name == 'csv' else 'json'}", files[name])
             right = {"q1": "Friday", "q2": "B12", "q3": ""}
             lines = [{"qid": [k], "best_span_str": [v or "CANNOTANSWER"]} for k, v in right.items()]
-            self.write("right.json", "\n".join(map(json.dumps, lines if name == "quac" else [right])))
+            self.write(
+                "right.json", "\n".join(map(json.dumps, lines if name == "quac" else [right]))
+            )
             [scores] = self.records("eval", file, "--score", "right.json")
             self.assertEqual((scores["questions"], scores["f1"]), (3, 100), name)
         paragraph = json.loads(files["squad"])["data"][0]["paragraphs"][0]

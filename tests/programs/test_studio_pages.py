@@ -7,9 +7,9 @@ import unittest
 from urllib.parse import quote
 
 from selenium.webdriver.common.keys import Keys
-from studio_harness import ADMIN_KEY, PARCEL, StudioTest, span
 
 from browser import DESKTOP, PHONE, Browser
+from studio_harness import ADMIN_KEY, PARCEL, StudioTest, span
 
 GATE = "Ask Okafor at gate B12, in the cafe."
 MARKUP = '<img src=x onerror="document.title=1"><b>bold</b>'

@@ -76,6 +76,18 @@ class Reader {
   [[nodiscard]] const ReaderOptions& options() const { return writer_.options(); }
   [[nodiscard]] Encoder& encoder() { return encoder_; }
 
+  /// Of a row of the batch that the encoder last ran.
+  [[nodiscard]] SpanLogits logits(std::size_t row) const {
+    const std::span<const float> token = encoder_.output(row);
+    const std::size_t width = token.size();
+    const float* head = encoder_.model().weights().span_head;
+    const auto dot = encoder_.kernel().floats->dot;
+    const SpanLogits result{dot(token.data(), head, width) + head[2 * width],
+                            dot(token.data(), head + width, width) + head[2 * width + 1]};
+    encoder_.check_finite(result.start + result.end);
+    return result;
+  }
+
  private:
   static constexpr std::size_t kPromisingWindows = 4;
 
@@ -165,17 +177,6 @@ class Reader {
     }
     job.inputs.clear();
     batch_.clear();
-  }
-
-  [[nodiscard]] SpanLogits logits(std::size_t row) const {
-    const std::span<const float> token = encoder_.output(row);
-    const std::size_t width = token.size();
-    const float* head = encoder_.model().weights().span_head;
-    const auto dot = encoder_.kernel().floats->dot;
-    const SpanLogits result{dot(token.data(), head, width) + head[2 * width],
-                            dot(token.data(), head + width, width) + head[2 * width + 1]};
-    encoder_.check_finite(result.start + result.end);
-    return result;
   }
 
   /// Raw logits are compared with this, not normalised: a softmax would make every window

@@ -4,7 +4,6 @@
 #include <sys/file.h>
 
 #include <algorithm>
-#include <array>
 #include <charconv>
 #include <fstream>
 
@@ -18,46 +17,6 @@ namespace askwell::cli {
 namespace {
 
 namespace fs = std::filesystem;
-
-/// Every file that loading may read. The weights come last, so a folder that has them is whole.
-constexpr auto kFiles = std::to_array<std::string_view>({
-    kConfigFile,
-    "tokenizer.json",
-    "tokenizer_config.json",
-    "vocab.txt",
-    "vocab.json",
-    "merges.txt",
-    "special_tokens_map.json",
-    "added_tokens.json",
-    "README.md",
-    "modules.json",
-    "sentence_bert_config.json",
-    "config_sentence_transformers.json",
-    "1_Pooling/config.json",
-    "2_Dense/config.json",
-    "2_Dense/model.safetensors",
-    kReaderSettingsFile,
-    kReaderTensorsFile,
-    kWeightsFile,
-});
-constexpr std::array kAdapterFiles = {kAdapterConfigFile, kReaderSettingsFile, kReaderTensorsFile,
-                                      kAdapterWeightsFile};
-
-std::span<const std::string_view> wanted_files(Contents contents, bool adapter) {
-  if (adapter) return kAdapterFiles;
-  return std::span(kFiles).first(kFiles.size() - (contents == Contents::everything ? 0 : 1));
-}
-
-bool has_weights(const fs::path& snapshot) {
-  std::error_code absent;
-  return fs::exists(snapshot / kWeightsFile, absent) ||
-         fs::exists(snapshot / kAdapterWeightsFile, absent);
-}
-
-/// Where Hugging Face's clients record that a commit has no such file.
-fs::path absence_marker(const fs::path& snapshot, std::string_view file) {
-  return snapshot.parent_path().parent_path() / ".no_exist" / snapshot.filename() / file;
-}
 
 bool offline() {
   const std::string value = ascii_lower(environment("HF_HUB_OFFLINE").value_or(""));
@@ -234,19 +193,8 @@ fs::path download(const HubModel& model, Contents contents) {
 void download_if_missing(std::string_view model, Contents contents) {
   std::error_code absent;
   std::optional<HubModel> hub = HubModel::parse(model);
-  if (!hub || fs::exists(model, absent)) return;
+  if (!hub || fs::exists(model, absent) || is_cached(*hub, contents)) return;
   const std::optional<fs::path> snapshot = hub->snapshot();
-  const auto settled = [&](std::string_view file) {
-    return fs::exists(*snapshot / file, absent) ||
-           fs::exists(absence_marker(*snapshot, file), absent);
-  };
-  if (snapshot) {
-    // A pinned model has a snapshot only once it has every small file that matters.
-    if (hub->pin != nullptr && (contents == Contents::no_weights || has_weights(*snapshot))) return;
-    const bool adapter = !fs::exists(*snapshot / kConfigFile, absent) &&
-                         fs::exists(*snapshot / kAdapterConfigFile, absent);
-    if (std::ranges::all_of(wanted_files(contents, adapter), settled)) return;
-  }
   // Only `pull` moves a cached model to a newer commit.
   if (snapshot) hub->revision = snapshot->filename().string();
   try {

@@ -3,11 +3,11 @@
 #include <filesystem>
 #include <string_view>
 
-#include "askwell/model/hub.hpp"
+#include "model/hub_files.hpp"
 
 namespace askwell::cli {
 
-enum class Contents { everything, no_weights };
+using Contents = HubContents;
 
 /// Brings the model's files into the Hub's cache, verifies each, and returns their folder.
 std::filesystem::path download(const HubModel& model, Contents contents);
