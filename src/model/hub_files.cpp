@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <fstream>
 
 #include "askwell/model/model_files.hpp"
 
@@ -77,7 +78,15 @@ void fetch_if_missing(HubModel model) {
   const auto fetch = [&](std::string_view file) {
     // By commit once that is known, so that all files belong together even if the branch moves.
     if (const auto snapshot = model.snapshot()) model.revision = snapshot->filename().string();
-    return fetcher(model, file);
+    const Fetched fetched = fetcher(model, file);
+    if (const auto snapshot = model.snapshot(); snapshot && fetched == Fetched::no_such_file) {
+      // Spares the next load the question. A cache that cannot be written still serves.
+      const fs::path marker = absence_marker(*snapshot, file);
+      std::error_code ignored;
+      fs::create_directories(marker.parent_path(), ignored);
+      std::ofstream(marker).flush();
+    }
+    return fetched;
   };
   const Fetched config = fetch(kConfigFile);
   if (config == Fetched::failed) return;

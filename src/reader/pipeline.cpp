@@ -1,7 +1,5 @@
 #include "askwell/reader/pipeline.hpp"
 
-#include <utf8proc.h>
-
 #include <cmath>
 #include <unordered_map>
 
@@ -23,8 +21,7 @@ class SpanVotes {
   void add(std::string_view passage, std::size_t start, std::size_t end, float score) {
     const std::string_view text = passage.substr(start, end - start);
     std::u32string key;
-    for (std::size_t at = 0; at < text.size();)
-      key += static_cast<char32_t>(utf8proc_tolower(static_cast<int>(next_character(text, at))));
+    for (std::size_t at = 0; at < text.size();) key += lower(next_character(text, at));
     const auto [place, is_new] = places_.try_emplace(std::move(key), spans_.size());
     if (is_new) spans_.push_back({std::string(text), start, end});
     spans_[place->second].score += score;
