@@ -25,6 +25,8 @@ SUITES = [
     "studio_replay",
     "forum",
     "parity",
+    "pipeline",
+    "call_cost",
 ]
 
 
