@@ -9,11 +9,6 @@ from typing import Any
 
 import askwell
 
-# A local cluster then listens on the loopback interface alone, and reports nothing.
-os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
-os.environ.setdefault("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")
-import ray  # noqa: E402
-
 
 class Scorer:
     def __init__(self, reader: askwell.Reader) -> None:
@@ -37,6 +32,11 @@ def main() -> None:
     parser.add_argument("--workers", type=int, default=os.cpu_count())
     parser.add_argument("--batch", type=int, default=256)
     arguments = parser.parse_args()
+
+    if not arguments.address:
+        # Ray reads these as it is imported: use the loopback address, and send no statistics.
+        os.environ.update(RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER="0", RAY_USAGE_STATS_ENABLED="0")
+    import ray
 
     reader = askwell.Reader(arguments.model, threads=1)
     if arguments.address:

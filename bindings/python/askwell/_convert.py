@@ -110,7 +110,7 @@ def sized(name: str, options: Mapping[str, object] | None = None, **internal: ob
     """A struct that starts with its size. A value of None leaves the default."""
     struct = ffi.new(f"askwell_{name}*")
     struct.size = ffi.sizeof(struct[0])
-    types = {field: about.type.cname for field, about in ffi.typeof(struct[0]).fields[1:]}
+    types = {field: about.type for field, about in ffi.typeof(struct[0]).fields[1:]}
     borrowed = []
     for field, given in {**(options or {}), **internal}.items():
         if field not in types:
@@ -127,8 +127,8 @@ def sized(name: str, options: Mapping[str, object] | None = None, **internal: ob
     return keeping(struct, borrowed)
 
 
-def _field_value(field: str, c_type: str, given: Any) -> object:
-    if c_type == "askwell_text":
+def _field_value(field: str, c_type: object, given: Any) -> object:
+    if c_type is ffi.typeof("askwell_text"):
         return _text(os.fsencode(given) if isinstance(given, os.PathLike) else encode(given))
     if field in CHOICES:
         return constant(CHOICES[field], given)

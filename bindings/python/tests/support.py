@@ -29,5 +29,5 @@ DOCUMENTS = [
     askwell.Document("rail", "🚆 trains trains é B12 cafe", metadata={"kind": ["travel", "new"]}),
     askwell.Document("dentist", "teeth hurt Okafor", metadata={"kind": "health"}),
 ]
-askwell.Faq.train(ENTRIES, encoder="topics").save("faq.akw")
+askwell.Faq.train(ENTRIES, encoder="topics", classifier="svm").save("faq.akw")
 askwell.Index.build("kb.akw", documents=DOCUMENTS, encoder="topics")

@@ -11,8 +11,6 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from unittest import mock
 
-from huggingface_hub import constants
-
 from support import ENTRIES, FOLDER, ROOT, askwell
 
 COMMIT = "c" * 40
@@ -53,7 +51,7 @@ class Downloads(unittest.TestCase):
         url = f"http://127.0.0.1:{server.server_port}"
         self.enterContext(
             mock.patch.multiple(
-                constants,
+                "huggingface_hub.constants",
                 HF_HUB_OFFLINE=False,
                 ENDPOINT=url,
                 HUGGINGFACE_CO_URL_TEMPLATE=url + "/{repo_id}/resolve/{revision}/{filename}",
@@ -75,7 +73,7 @@ class Downloads(unittest.TestCase):
         self.assertEqual(self.requests, [])
 
     def test_a_file_brings_its_encoder(self):
-        askwell.Faq.train(ENTRIES, encoder="acme/topics").save("hub-faq.akw")
+        askwell.Faq.train(ENTRIES, encoder="acme/topics", classifier="svm").save("hub-faq.akw")
         askwell.Index.build(
             "hub.akw", documents=[askwell.Document("a", "b")], encoder="acme/topics"
         )
@@ -101,6 +99,6 @@ class Downloads(unittest.TestCase):
     def test_offline_the_cache_serves_as_it_is(self):
         askwell.Model("acme/keywords")
         shutil.rmtree(FOLDER / "hf/hub/models--acme--keywords/.no_exist")
-        with mock.patch.object(constants, "HF_HUB_OFFLINE", True):
+        with mock.patch("huggingface_hub.constants.HF_HUB_OFFLINE", True):
             self.assertTrue(askwell.Model("acme/keywords").info.has_span_head)
             self.assertRaises(FileNotFoundError, askwell.Model, "acme/topics")

@@ -69,6 +69,7 @@ class Interruption(unittest.TestCase):
         faq = askwell.Faq.train(
             ENTRIES,
             encoder="topics",
+            classifier="svm",
             progress=lambda *_: signals or signal.raise_signal(signal.SIGINT),
         )
         self.assertEqual((signals, faq.ask("my teeth").label), ([True], "teeth"))
@@ -98,7 +99,7 @@ class Sharing(unittest.TestCase):
         talk.add("why?")
         self.assertEqual(pickle.loads(pickle.dumps(talk)).turns, talk.turns)
         with self.assertRaisesRegex(pickle.PicklingError, "save it"):
-            pickle.dumps(askwell.Faq.train(ENTRIES, vectoriser="tfidf"))
+            pickle.dumps(askwell.Faq.train(ENTRIES, vectoriser="tfidf", classifier="svm"))
 
     def test_a_forked_child_goes_on(self):
         objects, guidance = all_objects(), askwell.Guidance()
