@@ -53,6 +53,7 @@ class Learning(unittest.TestCase):
             self.assertEqual((version.parent, learner.versions[1]), (0, version))
             self.assertEqual((learner.state.current, learner.state.failure), (1, None))
             self.assertTrue(learner.model.info.reads_history)
+            guidance.set_dev_score("who", 0.123, 0.123)
             before = guidance.weights
             learner.guide(guidance)
             self.assertNotEqual(guidance.weights, before)
