@@ -35,7 +35,8 @@ askwell_model::askwell_model(std::shared_ptr<const Model> loaded) : model(std::m
           static_cast<int32_t>(model->config().embedding.pooling) + ASKWELL_POOLING_MEAN,
           static_cast<int32_t>(model->config().no_answer) + ASKWELL_NO_ANSWER_THRESHOLD,
           model->config().reader.affirmation ? 1 : 0,
-          model->config().reader.continuation ? 1 : 0};
+          model->config().reader.continuation ? 1 : 0,
+          to_c(model->lasting_name())};
 }
 
 askwell_status askwell_model_load(const char* name, size_t name_length,
