@@ -76,7 +76,7 @@ add_library(askwell_private INTERFACE)
 target_include_directories(askwell_private INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(askwell_private INTERFACE nlohmann_json::nlohmann_json)
 if(MINGW)
-  # Unoptimised, a unity unit has more sections than a plain object file can hold.
+  # An unoptimised unit can have more sections than a plain object file holds.
   target_compile_options(askwell_private INTERFACE -Wa,-mbig-obj)
 endif()
 

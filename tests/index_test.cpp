@@ -264,6 +264,8 @@ TEST_CASE_FIXTURE(Library, "a damaged index is refused, and a forged one does no
   check_error(ErrorCode::bad_file, {"kb.akw", "truncated"}, [&] { return sources("key", 1); });
 }
 
+// The file names its encoder by a hash of random weights, whose last bits come from glibc's log.
+#ifdef __GLIBC__
 TEST_CASE_FIXTURE(Library, "an index of format 1 opens") {
   path = ASKWELL_TEST_DATA "/index-format-1.akw";
   CHECK(sources("ordering flour", 9, {{"year", "2"}}) == "b.jsonl#7 ");
@@ -272,6 +274,7 @@ TEST_CASE_FIXTURE(Library, "an index of format 1 opens") {
   CHECK((hit.cosine > 0.99F && hit.lexical > 0.4F && hit.passage.metadata == shelf[0].metadata));
   CHECK(Index::open(path, encoder()).find(hit.passage.key(), "a/ovens.md") == 0);
 }
+#endif
 
 }  // namespace
 }  // namespace askwell::test::index_suite

@@ -31,7 +31,7 @@ class OldCpus(ProgramTest):
         self.assertIn("choose from: portable", refused.stderr)
 
     def test_the_kernel_tests_pass(self):
-        for cpu in (BASELINE, "Haswell"):
+        for cpu in (BASELINE, "Nehalem"):
             with self.subTest(cpu):
                 self.assertIn("SUCCESS", self.emulate(cpu, BUILD / "bin/kernel_test").stdout)
 
