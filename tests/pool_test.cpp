@@ -87,17 +87,15 @@ TEST_CASE("no call fails or mixes models while they are swapped") {
                                        {.faq = faq("talking"), .reader = talking_model().load()}}};
   ModelPool pool(both[0], pool_of(2, 3, 8));
   std::atomic<int> calls = 0;
-  // Under MinGW a thread that uses CHECK corrupts the heap as it destroys doctest's thread_locals.
-  std::atomic<int> wrong = 0;
   std::vector<std::jthread> callers(6);
   for (std::jthread& caller : callers) {
     caller = std::jthread([&](const std::stop_token& stop) {
       for (; !stop.stop_requested(); ++calls) {
         ModelPool::Lease lease = pool.acquire();
         const Answer answer = lease.reader().ask("gate?", "soil B12 soil");
-        const std::string expected = answer.affirmation ? "talking" : "plain";
-        if (answer.best().text != "B12" || lease.assistant().ask("lost card").text != expected)
-          ++wrong;
+        CHECK(answer.best().text == "B12");
+        CHECK(lease.assistant().ask("lost card").text ==
+              (answer.affirmation ? "talking" : "plain"));
       }
     });
   }
@@ -106,8 +104,6 @@ TEST_CASE("no call fails or mixes models while they are swapped") {
     pool.update([&](Knowledge& knowledge) { knowledge = both[swap % 2]; });
     wait_until([&] { return calls > before + 6; });
   }
-  callers.clear();
-  CHECK(wrong == 0);
 }
 
 TEST_CASE("a background job runs on request and on time, keeps its error, and is cancelled") {
