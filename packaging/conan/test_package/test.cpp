@@ -1,3 +1,4 @@
+#include <askwell/model/hub.hpp>
 #include <askwell/model/model_files.hpp>
 #include <cstdio>
 
