@@ -25,7 +25,7 @@ class TestPackage(ConanFile):
     def test(self) -> None:
         if not can_run(self):
             return
-        folder = Path(self.cpp.build.bindir)
+        folder = Path(self.build_folder, self.cpp.build.bindir)
         self.run(str(folder / "test_cpp"), env="conanrun")
         if self.dependencies["askwell"].options.with_formats:
             self.run(str(folder / "test_c"), env="conanrun")
