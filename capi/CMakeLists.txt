@@ -1,7 +1,7 @@
 add_library(askwell_c ${askwell_c_linkage}
   assistant.cpp common.cpp conversation.cpp embedder.cpp faq.cpp faq_model.cpp forum.cpp guidance.cpp
   index.cpp learner.cpp model.cpp pool.cpp reader.cpp review.cpp training.cpp
-  download.cpp pipeline.cpp)
+  data_sets.cpp download.cpp pipeline.cpp)
 add_library(askwell::c ALIAS askwell_c)
 set_target_properties(askwell_c PROPERTIES OUTPUT_NAME askwell EXPORT_NAME c)
 target_include_directories(askwell_c PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>

@@ -4,6 +4,7 @@ from askwell import _native
 from askwell._calls import Cancellation
 from askwell.assistant import Assistant, Reply
 from askwell.conversation import Conversation, Turn
+from askwell.data_sets import convert_data_set, describe_data_set, read_passage
 from askwell.embedder import Embedder
 from askwell.errors import (
     BadFileError,
@@ -74,9 +75,12 @@ __all__ = [
     "Span",
     "Turn",
     "UnsupportedError",
+    "convert_data_set",
+    "describe_data_set",
     "kernels",
     "pipeline",
     "question_type",
+    "read_passage",
     "select_forum_threads",
     "train_reader",
 ]

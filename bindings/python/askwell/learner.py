@@ -89,6 +89,10 @@ class Learner(ProcessBound):
         """Learns on a thread of its own every `seconds`, or with 0 only after `learn_soon`."""
         call(lib.askwell_learner_start, self._handle, seconds)
 
+    def stop(self) -> None:
+        """Undoes `start`. It waits for a run to save its checkpoint."""
+        call(lib.askwell_learner_stop, self._handle)
+
     def learn_soon(self) -> None:
         call(lib.askwell_learner_learn_soon, self._handle)
 

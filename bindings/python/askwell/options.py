@@ -43,7 +43,14 @@ class ReaderOptions(SearchOptions, FileLimits, total=False):
     all_windows: bool
 
 
-class EvaluateOptions(TypedDict, total=False):
+class DataOptions(FileLimits, total=False):
+    encoding: str
+    max_passage_bytes: int
+    passage_format: Literal["auto", "text", "transcript"]
+
+
+class EvaluateOptions(FileLimits, total=False):
+    encoding: str
     predictions: str | os.PathLike[str]
     score: str | os.PathLike[str]
     history: Literal["own", "gold", "none"]
@@ -64,6 +71,7 @@ class TrainOptions(SearchOptions, FileLimits, total=False):
     device: Device
     overwrite: bool
     checkpoint_seconds: float
+    encoding: str
     max_passage_bytes: int
 
 
@@ -111,7 +119,7 @@ class FaqTrainOptions(FaqCompareOptions, total=False):
     tune_learning_rate: float
 
 
-class IndexOptions(SessionOptions, FileLimits, total=False):
+class IndexOptions(SearchOptions, FileLimits, total=False):
     keep_others: bool
     no_titles: bool
     encoding: str

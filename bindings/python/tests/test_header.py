@@ -10,11 +10,18 @@ from support import ROOT, askwell
 
 SOURCE = "".join(path.read_text() for path in (ROOT / "bindings/python/askwell").glob("*.py"))
 NOT_BOUND = {
+    "askwell_answer_agreement",
     "askwell_answers_count",
     "askwell_conversation_count",
     "askwell_embedder_time",
+    "askwell_model_base",
     "askwell_model_load_memory",
+    "askwell_passage_parse",
+    "askwell_passage_utterance",
     "askwell_reader_evaluate",
+    "askwell_reader_report",
+    "askwell_reading_report_free",
+    "askwell_reading_report_type",
     "askwell_status_message",
     "askwell_tokenizer_load",
 }
@@ -32,6 +39,7 @@ STRUCTS = {
         "answers older older_count dev dev_count test test_count pool reader_options",
     ),
     "model": (options.ModelOptions, ""),
+    "read": (options.DataOptions, ""),
     "reader": (options.ReaderOptions, ""),
     "searcher": (options.SearchOptions, ""),
     "train": (options.TrainOptions, "progress dev dev_count weights"),

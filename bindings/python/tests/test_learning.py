@@ -57,6 +57,8 @@ class Learning(unittest.TestCase):
             before = guidance.weights
             learner.guide(guidance)
             self.assertNotEqual(guidance.weights, before)
+            learner.start()
+            learner.stop()
             learner.roll_back()
         self.assertRaisesRegex(askwell.Error, "closed", learner.learn)
         self.assertEqual(askwell.Learner("versions", "toy.json").state.current, 0)
