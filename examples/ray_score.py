@@ -44,15 +44,18 @@ def main() -> None:
     else:
         ray.init("local", num_cpus=arguments.workers, include_dashboard=False)
     actor: Any = ray.remote(num_cpus=1)(Scorer)
-    scorers = itertools.cycle([actor.remote(reader) for _ in range(arguments.workers)])
+    scorers = [actor.remote(reader) for _ in range(arguments.workers)]
+    in_turn = itertools.cycle(scorers)
 
     pending: deque[Any] = deque()
     with open(arguments.questions, encoding="utf-8") as source, open(arguments.answers, "w") as out:
         while lines := list(itertools.islice(filter(str.strip, source), arguments.batch)):
-            pending.append(next(scorers).score.remote(lines))
+            pending.append(next(in_turn).score.remote(lines))
             if len(pending) > 2 * arguments.workers:
                 out.write(ray.get(pending.popleft()))
         out.writelines(ray.get(list(pending)))
+    for scorer in scorers:
+        ray.kill(scorer)
 
 
 if __name__ == "__main__":
