@@ -8,6 +8,7 @@ from askwell._convert import (
     Paths,
     decode,
     decode_pairs,
+    pair_array,
     path_array,
     path_list,
     sized,
@@ -15,15 +16,15 @@ from askwell._convert import (
     text_array,
 )
 from askwell._native import HandleType, Pointer, c_string, call, lib, until_null
-from askwell.errors import UnsupportedError
 from askwell.options import FaqReadOptions
 
+OUT_OF_SCOPE = "out_of_scope"
 _new_data = HandleType("faq_data")
 
 
 @dataclass(frozen=True, slots=True)
 class FaqEntry:
-    """The label "out_of_scope" holds examples to reject. Only files can set the last three."""
+    """The label "out_of_scope" holds examples to reject."""
 
     label: str
     answer: str = ""
@@ -65,10 +66,11 @@ def data_handle(data: FaqData) -> Pointer:
 def _from_entries(entries: list[FaqEntry]) -> Pointer:
     handle = _new_data(lib.askwell_faq_data_create)
     for entry in entries:
-        if entry.metadata or entry.follow_ups or entry.follow_up_only:
-            raise UnsupportedError(f"{entry.label}: metadata and follow-ups must come from a file")
         texts = *text_arguments(entry.label), *text_arguments(entry.answer)
         call(lib.askwell_faq_data_add, handle, *texts, *text_array(entry.questions))
+        if entry.label != OUT_OF_SCOPE:  # Its questions make no entry.
+            details = *pair_array(entry.metadata), *pair_array(entry.follow_ups)
+            call(lib.askwell_faq_data_set_details, handle, *details, entry.follow_up_only)
     return handle
 
 

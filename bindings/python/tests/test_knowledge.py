@@ -3,7 +3,7 @@ from pathlib import Path
 
 from support import DOCUMENTS, ENTRIES, askwell
 
-SOIL = askwell.FaqEntry("soil", "About soil.", ("soil please", "my soil"))
+SOIL = askwell.FaqEntry("soil", "About soil.", ("soil please", "my soil"), metadata=(("a", "b"),))
 
 
 class Faqs(unittest.TestCase):
@@ -16,7 +16,7 @@ class Faqs(unittest.TestCase):
         self.assertEqual(answer, faq.ask("my teeth"))
         self.assertEqual((bool(rejected), rejected.reason), (False, "not_a_question"))
         newer = faq.update([SOIL], remove=["trains"])
-        self.assertEqual([entry.label for entry in newer.entries], ["teeth", "soil"])
+        self.assertEqual(newer.entries, [ENTRIES[1], SOIL])
         self.assertEqual(faq.replace([*ENTRIES, SOIL]).ask("my soil").label, "soil")
         self.assertEqual(faq.with_threshold(0).info.threshold, 0)
         self.assertEqual(faq.with_threshold(0.9).with_threshold(None).info, faq.info)
