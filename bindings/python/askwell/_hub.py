@@ -23,8 +23,12 @@ def download(repository: str, revision: str, file: str, cache: str) -> bool:
 
     try:
         hf_hub_download(repository, file, revision=revision, cache_dir=cache, token=_token.get())
-    except errors.LocalEntryNotFoundError:  # The Hub was not reached.
-        raise
+    except errors.LocalEntryNotFoundError as error:
+        # A mirror's bare 404 is reported as if the Hub had not been reached.
+        response = getattr(error.__cause__, "response", None)
+        if getattr(response, "status_code", None) != 404:
+            raise
+        return False
     except errors.EntryNotFoundError:
         return False
     return True

@@ -28,7 +28,7 @@ class Hub(BaseHTTPRequestHandler):
         file = FOLDER / parts[1] / parts[2] if parts else None
         content = file.read_bytes() if file and file.is_file() else b""
         self.send_response(200 if content else 404)
-        if not content:
+        if not content and not self.path.endswith(".txt"):  # Those get a mirror's bare 404.
             self.send_header("X-Error-Code", "EntryNotFound" if parts else "RepoNotFound")
         self.send_header("X-Repo-Commit", COMMIT)
         self.send_header("ETag", f'"{hashlib.sha256(content).hexdigest()}"')
