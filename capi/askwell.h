@@ -151,7 +151,7 @@ typedef struct askwell_model_info {
 } askwell_model_info;
 
 /* [new; shared] `name` is a folder, or a Hugging Face name that `askwell pull` or another client
- * has put in the Hub's cache. The library never downloads. */
+ * has put in the Hub's cache. The library never downloads, but see askwell_set_downloader. */
 ASKWELL_API askwell_status askwell_model_load(const char* name, size_t name_length,
                                               const askwell_model_options* options,
                                               askwell_model** model, askwell_error** error);

@@ -3,7 +3,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Unpack
 
 from askwell._calls import Cancellation, Sessions
-from askwell._convert import sized, text_array
+from askwell._convert import sized, text_arguments, text_array
 from askwell._native import NULL, HandleType, call, ffi, lib
 from askwell.model import DEFAULT_ENCODER, ModelLike, as_model
 from askwell.options import EmbedderOptions
@@ -48,6 +48,23 @@ class Embedder:
             cancellation,
         )
         return vectors
+
+    def token_vectors(
+        self, text: str, *, cancellation: Cancellation | None = None
+    ) -> "NDArray[np.float32]":
+        """A row for each token, with the start and the end token."""
+        import numpy as np
+
+        vectors = np.empty((self.model.info.max_tokens, self.model.info.hidden_size), np.float32)
+        given, rows = text_arguments(text), ffi.new("size_t*")
+        output = ffi.from_buffer("float[]", vectors), vectors.size, rows
+        self._sessions.run(
+            lambda embedder, token: call(
+                lib.askwell_embedder_token_vectors, embedder, *given, token, *output
+            ),
+            cancellation,
+        )
+        return vectors[: int(rows[0])].copy()
 
     def __reduce__(self) -> tuple[object, ...]:
         return partial(type(self), **self._options), (self.model,)

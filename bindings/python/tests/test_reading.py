@@ -53,6 +53,14 @@ class Reading(unittest.TestCase):
         self.assertEqual((scores.questions, scores.exact_match), (2, 50))
         self.assertEqual(json.loads(Path("out.json").read_text()), {"B12": "B12", "soil": "B12"})
 
+    def test_files(self):
+        Path("latin.txt").write_bytes("café".encode("latin-1"))
+        self.assertEqual(askwell.read_passage("latin.txt", encoding="latin1"), "café")
+        Path("toy.csv").write_text(askwell.convert_data_set("toy.json", "csv"))
+        statistics = askwell.describe_data_set("toy.csv")
+        self.assertEqual(statistics.dialogues, 60)
+        self.assertEqual(statistics.questions, askwell.describe_data_set("toy.json").questions)
+
     def test_embeddings(self):
         embedder = askwell.Embedder("topics", normalize=True)
         vectors = embedder.embed(text for text in ("trains", "teeth"))
@@ -60,6 +68,7 @@ class Reading(unittest.TestCase):
         np.testing.assert_allclose(vectors @ vectors.T, np.eye(2), atol=1e-5)
         np.testing.assert_array_equal(embedder.embed("teeth"), vectors[1])
         self.assertEqual(embedder.embed([]).shape, (0, embedder.dimensions))
+        self.assertEqual(embedder.token_vectors("teeth soil").shape, (4, embedder.dimensions))
         raw = askwell.Embedder("topics", normalize=False, pooling="max").embed("teeth")
         self.assertGreater(np.linalg.norm(raw), 1.5)
 
