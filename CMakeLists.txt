@@ -78,3 +78,12 @@ if(ASKWELL_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)
 endif()
+
+# Under a sanitizer these take a minute each to optimise, and do no work that needs it.
+if(CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+  foreach(target askwell_c askwell_cli askwell_studio)
+    if(TARGET ${target})
+      target_compile_options(${target} PRIVATE -O0)
+    endif()
+  endforeach()
+endif()

@@ -45,7 +45,8 @@ bool soak(const std::vector<std::string>& arguments) {
   const auto model = Model::load(arguments.size() > 4 ? arguments[4] : kDefaultReader);
 
   std::vector<Answer> expected;
-  for (Reader alone(model, kReading); expected.size() < std::min(kQuestions, data.questions.size());)
+  for (Reader alone(model, kReading);
+       expected.size() < std::min(kQuestions, data.questions.size());)
     expected.push_back(answer(alone, data, expected.size()));
 
   std::atomic<std::size_t> answers = 0;

@@ -4,10 +4,10 @@
 
 #include <numeric>
 
+#include "askwell/support/random.hpp"
 #include "support/helpers.hpp"
 #include "support/tiny_model.hpp"
 #include "train/parameters.hpp"
-#include "askwell/support/random.hpp"
 
 namespace askwell::train::network_suite {
 namespace {

@@ -76,7 +76,8 @@ TEST_CASE_FIXTURE(ForeignFolder, "errors have the same codes everywhere, and nam
 
 TEST_CASE_FIXTURE(ForeignFolder, "a folder has one holder at a time") {
   std::optional<LockedFolder> held(std::in_place, folder / "new", "test");
-  check_error(ErrorCode::io, {"another test"}, [&] { return LockedFolder(folder / "new", "test"); });
+  check_error(ErrorCode::io, {"another test"},
+              [&] { return LockedFolder(folder / "new", "test"); });
   held.reset();
   CHECK_NOTHROW(LockedFolder(folder / "new", "test"));
 }

@@ -109,7 +109,9 @@ std::string training_data(std::string_view card) {
 /// Hugging Face has no field for this, so it goes by the data set that the card or the name gives.
 NoAnswer infer_no_answer(const ModelFiles& files) {
   const std::optional<SharedBytes> card = files.find("README.md");
-  const auto last_part = [](std::string_view name) { return path_from_utf8(name).filename().string(); };
+  const auto last_part = [](std::string_view name) {
+    return path_from_utf8(name).filename().string();
+  };
   for (const std::string& evidence :
        {card ? training_data(card->view) : "", last_part(files.lasting_name()),
         last_part(files.base_name())}) {

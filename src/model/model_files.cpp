@@ -102,7 +102,9 @@ std::optional<fs::path> ModelFiles::path(std::string_view name) const {
 std::string ModelFiles::place(std::string_view name) const {
   if (buffers_.contains(name)) return std::string(name);
   const bool own = name == kAdapterWeightsFile || name == kReaderTensorsFile;
-  return path(name).value_or((own && !adapter_folder_.empty() ? adapter_folder_ : folder_) / name).string();
+  return path(name)
+      .value_or((own && !adapter_folder_.empty() ? adapter_folder_ : folder_) / name)
+      .string();
 }
 
 std::optional<SharedBytes> ModelFiles::find(std::string_view name) const {

@@ -18,8 +18,7 @@ const std::filesystem::path& created_folder(const std::filesystem::path& folder)
 
 LockedFolder::LockedFolder(std::filesystem::path path, std::string_view rival)
     : path_(std::move(path)), lock_(open_folder_lock(created_folder(path_))) {
-  if (!lock_.try_lock())
-    fail(ErrorCode::io, "{}: another {} is using it", path_.string(), rival);
+  if (!lock_.try_lock()) fail(ErrorCode::io, "{}: another {} is using it", path_.string(), rival);
 }
 
 }  // namespace askwell

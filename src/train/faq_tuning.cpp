@@ -4,9 +4,9 @@
 #include <numeric>
 
 #include "askwell/model/embedder.hpp"
+#include "askwell/support/random.hpp"
 #include "faq/tuner.hpp"
 #include "train/parameters.hpp"
-#include "askwell/support/random.hpp"
 
 namespace askwell {
 namespace train {

@@ -6,8 +6,8 @@
 
 #include "askwell/eval/reading_set.hpp"
 #include "askwell/reader/inputs.hpp"
-#include "train/network.hpp"
 #include "askwell/support/random.hpp"
+#include "train/network.hpp"
 
 namespace askwell::train {
 

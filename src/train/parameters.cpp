@@ -5,8 +5,8 @@
 #include <set>
 
 #include "askwell/model/hub.hpp"
-#include "model/loading.hpp"
 #include "askwell/support/random.hpp"
+#include "model/loading.hpp"
 
 namespace askwell::train {
 namespace {

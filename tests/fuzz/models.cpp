@@ -12,12 +12,13 @@
 namespace askwell::fuzz {
 namespace {
 
-constexpr std::string_view kSample = "Ann: The Café card <mask> costs $3.40, 苏州.\nBo: [UNK] cards?";
+constexpr std::string_view kSample =
+    "Ann: The Café card <mask> costs $3.40, 苏州.\nBo: [UNK] cards?";
 
 test::TinyModel small_model(Architecture architecture) {
-  return test::TinyModel(
-      {architecture, 8, 2, 8, 1, 40},
-      architecture == Architecture::roberta ? Seeds{" card", "the"} : Seeds{"card", "##rd", "the"});
+  return test::TinyModel({architecture, 8, 2, 8, 1, 40}, architecture == Architecture::roberta
+                                                             ? Seeds{" card", "the"}
+                                                             : Seeds{"card", "##rd", "the"});
 }
 
 /// An input lays its files over those of the model that its file "base" names.
@@ -98,7 +99,8 @@ void use_cache(std::string bytes) {
                  [] { return Model::load(cached.folder.string(), cached.options); }));
 }
 
-std::string tensors_of(std::initializer_list<std::pair<std::string, std::vector<std::size_t>>> all) {
+std::string tensors_of(
+    std::initializer_list<std::pair<std::string, std::vector<std::size_t>>> all) {
   test::Tensors tensors;
   for (const auto& [name, shape] : all)
     tensors[name] = {shape, std::vector(shape[0] * (shape.size() > 1 ? shape[1] : 1), 0.25F)};
@@ -144,7 +146,8 @@ void seed_model(Seeds& seeds) {
                                                  {layer + ".lora_B.weight", {8, 2}},
                                                  {"base_model.model.qa_outputs.bias", {2}}})}}));
   seeds.push_back(join_files(
-      {{"modules.json", R"([{"type": "m.Transformer", "path": ""}, {"type": "m.Pooling", "path": "p"},
+      {{"modules.json",
+        R"([{"type": "m.Transformer", "path": ""}, {"type": "m.Pooling", "path": "p"},
             {"type": "m.Dense", "path": "d"}, {"type": "m.Normalize", "path": "n"}])"},
        {"p/config.json", R"({"pooling_mode_max_tokens": true, "include_prompt": true})"},
        {"d/config.json", R"({"out_features": 3, "bias": true, "activation_function": "t.Tanh"})"},

@@ -6,7 +6,6 @@ import shutil
 import signal
 import socket
 import subprocess
-import sys
 from contextlib import suppress
 
 from harness import BUILD, ROOT, ProgramTest
@@ -77,9 +76,16 @@ class Docs(ProgramTest):
             if blocks := [snippet.code for snippet in found if snippet.language == "sh"]:
                 self.run_shell(blocks)
             if blocks := [snippet.code for snippet in found if snippet.language == "python"]:
-                self.execute(sys.executable, self.write("snippet.py", "\n".join(blocks)))
+                self.execute(self.python, self.write("snippet.py", "\n".join(blocks)))
 
     def test_every_snippet_runs(self):
+        needs = ROOT / "bindings/python/requirements.txt"
+        self.python = (
+            self.execute(ROOT / "scripts/python-env", "python", needs).stdout.strip()
+            + "/bin/python"
+        )
+        staged = self.execute(ROOT / "scripts/stage-python", self.python).stdout.strip()
+        self.environment |= {"PYTHONPATH": staged, "PYTHONDONTWRITEBYTECODE": "1"}
         top, self.folder = self.folder, self.folder / "start"
         shutil.copytree(ROOT / "examples", self.folder / "examples")
         (self.folder / "build").symlink_to(BUILD)

@@ -28,8 +28,8 @@ void replace_file(const fs::path& from, const fs::path& to) {
   if (move_file(from, to)) return;
   const DWORD refusal = ::GetLastError();
   const bool maybe_in_use = refusal == ERROR_ACCESS_DENIED || refusal == ERROR_SHARING_VIOLATION;
-  const bool is_writable_file =
-      (::GetFileAttributesW(to.c_str()) & (FILE_ATTRIBUTE_DIRECTORY | FILE_ATTRIBUTE_READONLY)) == 0;
+  const bool is_writable_file = (::GetFileAttributesW(to.c_str()) &
+                                 (FILE_ATTRIBUTE_DIRECTORY | FILE_ATTRIBUTE_READONLY)) == 0;
   if (!maybe_in_use || !is_writable_file || !move_file(to, aside))
     windows::fail_on_call("replace", to, refusal);
   if (!move_file(from, to)) {

@@ -65,10 +65,10 @@ Handle open_file(const std::filesystem::path& path, DWORD access, DWORD sharing,
 
 void fail_on_call(std::string_view action, const std::filesystem::path& path, DWORD cause) {
   std::array<wchar_t, 512> text{};
-  const DWORD length =
-      ::FormatMessageW(FORMAT_MESSAGE_FROM_SYSTEM | FORMAT_MESSAGE_IGNORE_INSERTS, nullptr, cause,
-                       0, text.data(), text.size(), nullptr);
-  std::string message = length != 0 ? to_utf8({text.data(), length}) : fmt::format("error {}", cause);
+  const DWORD length = ::FormatMessageW(FORMAT_MESSAGE_FROM_SYSTEM | FORMAT_MESSAGE_IGNORE_INSERTS,
+                                        nullptr, cause, 0, text.data(), text.size(), nullptr);
+  std::string message =
+      length != 0 ? to_utf8({text.data(), length}) : fmt::format("error {}", cause);
   message.erase(message.find_last_not_of(".\r\n") + 1);
   const bool absent = cause == ERROR_FILE_NOT_FOUND || cause == ERROR_PATH_NOT_FOUND;
   fail(absent ? ErrorCode::not_found : ErrorCode::io, "{}: cannot {}: {}", to_utf8(path.native()),
