@@ -1,6 +1,7 @@
 """What C and Python add to the C++ call that answers a 16-token FAQ question."""
 
 import ctypes as c
+import itertools
 import statistics
 import tempfile
 import time
@@ -46,7 +47,9 @@ def measure(encoder: str, threads: int) -> list[str]:
         path = Path(scratch, "faq.akw")
         askwell.Faq.train(common.ROOT / "examples/faq.csv", encoder=model).save(path)
         rounds = [[timer(path, threads) for timer in timers] for _ in range(ROUNDS)]
-    cpp, *others = (statistics.median(sum(each, [])) for each in zip(*rounds, strict=True))
+    cpp, *others = (
+        statistics.median(itertools.chain(*turns)) for turns in zip(*rounds, strict=True)
+    )
     return [f"{1e6 * cpp:.0f}", *(f"{1e6 * s:.0f} ({s / cpp - 1:+.1%})" for s in others)]
 
 

@@ -16,6 +16,8 @@ Progress: TypeAlias = Callable[[str, int, int], object]
 
 _new_cancellation = HandleType("cancellation")
 _main_thread = threading.main_thread().ident
+# Cancellations that were never cancelled. Making one is a large part of a short call's overhead.
+_spare_tokens: list[Pointer] = []
 
 
 def _adopt_main_thread() -> None:
@@ -36,19 +38,31 @@ class Cancellation:
         lib.askwell_cancellation_cancel(self._handle)
 
 
+def _spare_token() -> Pointer:
+    try:
+        return _spare_tokens.pop()
+    except IndexError:
+        return Cancellation()._handle
+
+
 def interruptibly(action: Callable[[Pointer], T], cancellation: Cancellation | None) -> T:
     """Gives `action` a C cancellation, which on the main thread Ctrl-C cancels too."""
-    token = (cancellation or Cancellation())._handle
-    if threading.get_ident() != _main_thread:
-        return action(token)
+    token = cancellation._handle if cancellation else _spare_token()
+    watching = threading.get_ident() == _main_thread
     try:
-        lib.askwell_interrupt_begin(token)
-        return action(token)
+        try:
+            if watching:
+                lib.askwell_interrupt_begin(token)
+            result = action(token)
+        finally:
+            interrupted = watching and lib.askwell_interrupt_end(token)
     except CancelledError:
-        if not lib.askwell_interrupt_end(token) or cancellation:
+        if cancellation or not interrupted:
             raise
-    finally:
-        lib.askwell_interrupt_end(token)
+    else:
+        if not cancellation and not interrupted:
+            _spare_tokens.append(token)
+        return result
     # The program's handler raised nothing, so the call starts again, as a system call would.
     return interruptibly(action, None)
 
