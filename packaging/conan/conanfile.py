@@ -123,6 +123,9 @@ class Askwell(ConanFile):
     def package_info(self) -> None:
         self.cpp_info.set_property("cmake_target_name", "askwell::all")
         self.cpp_info.set_property("pkg_config_name", "askwell-all")
+        if self.options.with_cli:
+            # Conan leaves a static library's programs off the path.
+            self.runenv_info.prepend_path("PATH", str(Path(self.package_folder, "bin")))
 
         core = self.cpp_info.components["core"]
         core.set_property("cmake_target_name", "askwell::askwell")
