@@ -81,7 +81,7 @@ TEST_CASE("no call fails or mixes models while they are swapped") {
   const auto faq = [](const std::string& answer) {
     return train_faq(
         {{{"a", answer, {"lost card", "card is lost"}}, {"b", "other", {"new pin", "pin change"}}}},
-        {.vectoriser = Vectoriser::tfidf, .threshold = 0});
+        {.vectoriser = Vectoriser::tfidf, .classifier = Classifier::svm, .threshold = 0});
   };
   const std::array<Knowledge, 2> both{{{.faq = faq("plain"), .reader = keyword_model().load()},
                                        {.faq = faq("talking"), .reader = talking_model().load()}}};

@@ -19,7 +19,7 @@ struct Shop {
     const std::string path = folder.path() / answer;
     train_faq({{{"card", answer, {"lost card", "card is lost"}},
                 {"pin", "other", {"new pin", "pin change"}}}},
-              {.vectoriser = Vectoriser::tfidf})
+              {.vectoriser = Vectoriser::tfidf, .classifier = Classifier::svm})
         .save(path);
     askwell_faq_model* loaded = nullptr;
     REQUIRE(askwell_faq_model_load(path.data(), path.size(), nullptr, &loaded, nullptr) ==

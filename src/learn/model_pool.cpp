@@ -81,7 +81,7 @@ ModelPool::Lease::Lease(std::shared_ptr<Shared> pool, std::unique_ptr<Sessions> 
 ModelPool::Lease::Lease(Lease&&) noexcept = default;
 
 ModelPool::Lease::~Lease() {
-  if (!pool_) return;
+  if (!pool_) return;  // It was moved from.
   const std::lock_guard lock(pool_->mutex);
   if (sessions_->knowledge == pool_->knowledge) pool_->idle.push_back(std::move(sessions_));
   --pool_->running;
@@ -143,9 +143,10 @@ void ModelPool::update(const std::function<void(Knowledge&)>& change) {
   if (!next->reader && !next->faq)
     fail(ErrorCode::invalid_argument, "a pool needs a reader, a FAQ, an index or a passage");
 
-  Lease trial(nullptr, std::make_unique<Sessions>(Sessions{next, shared_->options.assistant}));
-  if (next->reader) (void)trial.reader();
-  if (next->faq || next->index || next->passage) (void)trial.assistant();
+  // Making a session is what finds a model that cannot work.
+  const AssistantOptions& options = shared_->options.assistant;
+  if (next->reader) (void)Reader(next->reader, options.reader);
+  if (next->faq || next->index || next->passage) (void)Assistant(*next, options);
 
   // The old sessions end their threads after the lock is given up.
   std::vector<std::unique_ptr<Sessions>> old;

@@ -62,7 +62,9 @@ class CallTest(ProgramTest):
         self.write("Posts.xml", '<posts>\n<row Id="1" PostTypeId="1" Title="Tea?" />\n</posts>')
         self.run_program("index", "rail.txt", "--model", "topics", "--out", "index.akw")
         self.run_program("index", "rail.txt", "--model", "topics", "--out", "built.akw")
-        self.run_program("faq", "train", FAQ, "--vectoriser", "tfidf", "--out", "faq.akw")
+        self.run_program(
+            "faq", "train", FAQ, "--vectoriser", "tfidf", "--classifier", "svm", "--out", "faq.akw"
+        )
         self.numbers = itertools.count()
         self.live = []
         self.shared = {}

@@ -17,7 +17,17 @@ class Answers(StudioTest):
         self.write("docs/dentist.txt", "teeth teeth Okafor")
         self.records("index", "docs", "--out", "kb.akw", "--model", "topics")
         self.write("faq.csv", "question,answer\nlost card,Call us\nnew pin,Use the app\n")
-        self.records("faq", "train", "faq.csv", "--out", "faq.akw", "--vectoriser", "tfidf")
+        self.records(
+            "faq",
+            "train",
+            "faq.csv",
+            "--out",
+            "faq.akw",
+            "--vectoriser",
+            "tfidf",
+            "--classifier",
+            "svm",
+        )
         return "--index", "kb.akw", "--faq", "faq.akw"
 
     def test_it_answers_as_the_command_line_does(self):

@@ -8,7 +8,17 @@ CARDS = "label,question,answer\ncard,lost card,Call us\npin,new pin,Use the app\
 class Review(StudioTest):
     def train(self, table):
         self.write("faq.csv", table)
-        self.records("faq", "train", "faq.csv", "--out", "faq.akw", "--vectoriser", "tfidf")
+        self.records(
+            "faq",
+            "train",
+            "faq.csv",
+            "--out",
+            "faq.akw",
+            "--vectoriser",
+            "tfidf",
+            "--classifier",
+            "svm",
+        )
 
     def ask(self, question):
         return self.studio.post("/api/faq", {"question": question})
