@@ -1,5 +1,6 @@
 #include "interrupt.h"
 
+#include <pthread.h>
 #include <signal.h>
 #include <stdatomic.h>
 
@@ -19,6 +20,17 @@ static void on_interrupt(int number, siginfo_t* info, void* context) {
   interrupted = 1;
   askwell_cancellation_cancel(watched);
   --handlers_running;
+}
+
+/* A forked child does not have the call that was being watched. */
+static void forget_call(void) {
+  if (watched != NULL) sigaction(SIGINT, &python_action, NULL);
+  watched = NULL;
+  handlers_running = 0;
+}
+
+__attribute__((constructor)) static void watch_forks(void) {
+  pthread_atfork(NULL, NULL, forget_call);
 }
 
 void askwell_interrupt_begin(askwell_cancellation* cancellation) {

@@ -47,10 +47,9 @@ class PipelineReading {
     const std::vector<Token> tokens =
         with_place([] { return "context"; }, [&] { return tokenize(query.passage); });
     const TokenizedPassage passage(query.passage, tokens);
-    const Prompt prompt = with_place([] { return "question"; },
-                                     [&] { return writer_.prompt(query.question, {}, passage); });
-    const std::size_t capacity = writer_.options().window - writer_.length(prompt, {});
-    const Windows windows(tokens.size(), capacity, capacity - *options_.doc_stride);
+    Prompt prompt = with_place([] { return "question"; },
+                               [&] { return writer_.prompt(query.question, {}, passage); });
+    const Windows windows = lay_out(prompt, tokens.size());
     SpanVotes votes;
     float no_answer = 1;
     for (std::size_t i = 0; i < windows.size(); ++i) {
@@ -72,23 +71,38 @@ class PipelineReading {
   /// Also fills in the defaults.
   static InputWriter make_writer(Reader& reader, PipelineOptions& options) {
     const Model& model = reader.encoder().model();
-    ReaderOptions layout{.limits = reader.options().limits, .window = options.max_seq_len};
+    ReaderOptions layout{
+        .limits = reader.options().limits,
+        .window = std::min(options.max_seq_len, model.config().encoder.max_tokens)};
     const InputWriter plain(model, layout, false);
     const std::size_t window = plain.options().window;
     const std::size_t room = window - plain.length({}, {});
     options.doc_stride = options.doc_stride.value_or(std::min<std::size_t>(window / 2, 128));
-    if (*options.doc_stride >= room - 1) {
-      fail(ErrorCode::invalid_argument,
-           "a doc_stride of {} leaves no room for a question in a max_seq_len of {}",
-           *options.doc_stride, window);
-    }
-    layout.max_question_tokens = room - *options.doc_stride - 1;
+    layout.max_question_tokens = room - 1;
     if (options.max_question_len != 0)
       layout.max_question_tokens = std::min(layout.max_question_tokens, options.max_question_len);
     options.top_k = std::clamp<std::size_t>(options.top_k, 1, SIZE_MAX / 4);
     options.max_answer_len =
         std::min(options.max_answer_len != 0 ? options.max_answer_len : 15, window);
     return {model, layout, false};
+  }
+
+  /// The overlap matters only if the context needs several windows. It may then cut the question.
+  Windows lay_out(Prompt& prompt, std::size_t tokens) const {
+    const std::size_t room = writer_.options().window - writer_.length({}, {});
+    const std::size_t overlap = *options_.doc_stride;
+    if (prompt.tokens.size() + tokens <= room) return {tokens, tokens, tokens};
+    if (overlap >= room - 1) {
+      fail(ErrorCode::invalid_argument,
+           "a doc_stride of {} leaves no room for a question in a max_seq_len of {}", overlap,
+           writer_.options().window);
+    }
+    if (const std::size_t most = room - overlap - 1; prompt.tokens.size() > most) {
+      prompt.tokens.resize(most);
+      prompt.shortened = true;
+    }
+    const std::size_t capacity = room - prompt.tokens.size();
+    return {tokens, capacity, capacity - overlap};
   }
 
   /// As they are, where the reader's own composes accents and joins numbers.

@@ -78,7 +78,11 @@ def pair_array(
     # Many questions may share one long passage.
     seconds: dict[str, tuple[Pointer, int]] = {}
     items = []
-    for first, second in pairs:
+    for pair in pairs.items() if isinstance(pairs, Mapping) else pairs:
+        # Either would unpack, if it had two keys or two letters.
+        if isinstance(pair, str | Mapping):
+            raise TypeError(f"expected a pair of strings, not a {type(pair).__name__}")
+        first, second = pair
         if second not in seconds:
             seconds[second] = _text(encode(second))
         items.append((_text(encode(first)), seconds[second]))
@@ -87,10 +91,20 @@ def pair_array(
 
 def metadata_array(values: Mapping[str, str | Iterable[str]] | None) -> tuple[Pointer, int]:
     return pair_array(
-        (name, value)
-        for name, given in (values or {}).items()
-        for value in ([given] if isinstance(given, str) else given)
+        (name, value) for name, given in (values or {}).items() for value in _values(given)
     )
+
+
+def filter_array(where: Mapping[str, str | Iterable[str]] | None) -> tuple[Pointer, int]:
+    choices = {name: _values(given) for name, given in (where or {}).items()}
+    for name, values in choices.items():
+        if not values:  # To drop the name would let every passage through.
+            raise InvalidArgumentError(f"where: {name!r} has no values")
+    return metadata_array(choices)
+
+
+def _values(given: str | Iterable[str]) -> list[str]:
+    return [given] if isinstance(given, str) else list(given)
 
 
 def constant_names(prefix: str) -> dict[int, str]:

@@ -43,6 +43,8 @@ def call(function: Callable[..., int], *arguments: object) -> None:
         if status := function(*arguments, error):
             message = c_string(lib.askwell_error_message(error[0]))
             raise EXCEPTIONS.get(status, errors.Error)(message)
+    except OverflowError as cause:
+        raise errors.InvalidArgumentError(str(cause)) from None
     finally:
         if error[0]:
             lib.askwell_error_free(error[0])

@@ -7,7 +7,7 @@ from askwell._convert import (
     PathLike,
     constant_names,
     decode,
-    metadata_array,
+    filter_array,
     record,
     sized,
     text_arguments,
@@ -72,7 +72,7 @@ class Knowledge:
         return sized(
             "assistant_options",
             index=self.index._handle if self.index else None,
-            faq=self.faq._handle if self.faq else None,
+            faq=self.faq._lent_handle if self.faq else None,
             passage=self.passage,
             reader=model_handle(self.reader),
             reader_options=sized("reader_options", self.options),
@@ -123,7 +123,7 @@ class Assistant:
         where: Metadata | None = None,
         cancellation: Cancellation | None = None,
     ) -> Reply:
-        query = *text_arguments(question), *metadata_array(where)
+        query = *text_arguments(question), *filter_array(where)
         with held(conversation) as turns:
             reply = self._sessions.run(
                 lambda assistant, token: new_reply(

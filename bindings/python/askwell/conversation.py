@@ -78,6 +78,8 @@ os.register_at_fork(after_in_child=_replace_locks)
 def held(conversation: Conversation | None) -> Iterator[Pointer]:
     if conversation is None:
         yield NULL
+    elif not isinstance(conversation, Conversation):
+        raise TypeError(f"expected a Conversation, not {type(conversation).__name__}")
     else:
         with conversation._lock:
             yield conversation._handle

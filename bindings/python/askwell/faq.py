@@ -1,4 +1,3 @@
-import os
 import pickle
 from collections.abc import Callable, Iterable, Mapping
 from functools import cache, partial
@@ -18,6 +17,7 @@ from askwell._convert import (
     zero_as_negative,
 )
 from askwell._native import HandleType, Pointer, call, lib, until_null
+from askwell._saved import Immutable, SavedFile
 from askwell.faq_data import FaqData, FaqEntry, data_handle, to_entry
 from askwell.faq_results import (
     FaqAnswer,
@@ -47,7 +47,7 @@ _new_comparison = HandleType("faq_comparison")
 _VECTORISERS, _CLASSIFIERS = constant_names("VECTORISER"), constant_names("CLASSIFIER")
 
 
-class Faq:
+class Faq(Immutable):
     """A trained FAQ. It never changes: an update gives a new one."""
 
     info: FaqInfo
@@ -62,7 +62,7 @@ class Faq:
                 lib.askwell_faq_model_load, *path_arguments(path), model_handle(model)
             )
         self._adopt(handle, model, options)
-        self._path: str | None = os.path.abspath(path)
+        self._file: SavedFile | None = SavedFile.at(path)
 
     @classmethod
     def train(
@@ -173,16 +173,23 @@ class Faq:
 
     def save(self, path: PathLike) -> None:
         call(lib.askwell_faq_model_save, self._handle, *path_arguments(path))
-        self._path = os.path.abspath(path)
+        self._file = SavedFile.at(path)
 
     def __reduce__(self) -> tuple[object, ...]:
-        if self._path is None:
+        if self._file is None:
             raise pickle.PicklingError("a Faq is pickled as the name of its file: save it first")
-        return partial(type(self), encoder=self._encoder, **self._options), (self._path,)
+        return partial(type(self), encoder=self._encoder, **self._options), (
+            self._file.unchanged_path(),
+        )
 
     def _adopt(self, handle: Pointer, encoder: Model | None, options: FaqOptions) -> None:
         self.info = _with_recipe(FaqInfo, lib.askwell_faq_model_get_info(handle))
         self._handle, self._encoder, self._options = handle, encoder, options
+        # An assistant or a pool makes its own sessions, so its copy must carry the threshold.
+        self._lent_handle = handle
+        if (threshold := options.get("threshold")) is not None:
+            chosen = zero_as_negative(threshold)
+            self._lent_handle = _new_model(lib.askwell_faq_model_with_threshold, handle, chosen)
         # An entry keeps its address for as long as the handle lasts.
         self._entry_at = cache(to_entry)
         self._sessions = Sessions(
@@ -193,7 +200,7 @@ class Faq:
     def _unsaved(cls, handle: Pointer, encoder: Model | None, options: FaqOptions) -> Self:
         faq = cls.__new__(cls)
         faq._adopt(handle, encoder, options)
-        faq._path = None
+        faq._file = None
         return faq
 
     def _successor(self, handle: Pointer) -> Self:

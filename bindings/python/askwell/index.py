@@ -1,4 +1,3 @@
-import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import partial
@@ -13,6 +12,7 @@ from askwell._convert import (
     decode,
     decode_pairs,
     encode,
+    filter_array,
     metadata_array,
     optional_index,
     path_arguments,
@@ -23,6 +23,7 @@ from askwell._convert import (
     text_arguments,
 )
 from askwell._native import HandleType, Pointer, call, ffi, lib, until_null
+from askwell._saved import Immutable, SavedFile
 from askwell.errors import InvalidArgumentError
 from askwell.model import ModelLike, model_handle, optional_model
 from askwell.options import IndexOptions, SearchOptions
@@ -84,7 +85,7 @@ class IndexSummary:
     """The path of each file that was left out, and the reason."""
 
 
-class Index:
+class Index(Immutable):
     """Passages to search, in one file."""
 
     def __init__(
@@ -93,7 +94,7 @@ class Index:
         """The file names its encoder, so `encoder` is rarely needed."""
         chosen = sized("searcher_options", options)
         self._encoder = optional_model(encoder)
-        self._path, self._options = os.path.abspath(path), options
+        self._file, self._options = SavedFile.at(path), options
         with Callbacks():
             self._handle = _new_index(
                 lib.askwell_index_open, *path_arguments(path), model_handle(self._encoder)
@@ -156,13 +157,15 @@ class Index:
         return to_hits(lib.askwell_hits_get, hits)
 
     def __reduce__(self) -> tuple[object, ...]:
-        return partial(type(self), encoder=self._encoder, **self._options), (self._path,)
+        return partial(type(self), encoder=self._encoder, **self._options), (
+            self._file.unchanged_path(),
+        )
 
 
 def search_arguments(question: str, top: int, where: Metadata | None) -> tuple[object, ...]:
     if top < 1:
         raise InvalidArgumentError(f"top is {top}, and must be at least 1")
-    return *text_arguments(question), top, *metadata_array(where)
+    return *text_arguments(question), top, *filter_array(where)
 
 
 def to_citation(citation: Pointer) -> Citation:

@@ -7,7 +7,7 @@ from functools import partial
 from typing import Unpack
 
 from askwell._calls import Callbacks, Cancellation, interruptibly
-from askwell._convert import PathLike, metadata_array, record, sized, text_arguments
+from askwell._convert import PathLike, filter_array, record, sized, text_arguments
 from askwell._native import NULL, HandleType, Pointer, call, lib
 from askwell.assistant import Knowledge, Reply, new_reply, open_faq, open_index, to_reply
 from askwell.conversation import Conversation, held
@@ -60,7 +60,7 @@ class Pool:
         where: Metadata | None = None,
         cancellation: Cancellation | None = None,
     ) -> Reply:
-        query = *text_arguments(question), *metadata_array(where)
+        query = *text_arguments(question), *filter_array(where)
         return self._reply(lib.askwell_pool_ask, conversation, query, cancellation)
 
     def read(
@@ -101,7 +101,11 @@ class Pool:
     ) -> None:
         """Calls that are running finish on the old parts."""
         reader, faq, index = optional_model(reader), open_faq(faq), open_index(index)
-        parts = model_handle(reader), faq._handle if faq else NULL, index._handle if index else NULL
+        parts = (
+            model_handle(reader),
+            faq._lent_handle if faq else NULL,
+            index._handle if index else NULL,
+        )
         handle, replacing = self._here()
         with replacing, Callbacks():
             call(lib.askwell_pool_replace, handle, *parts)

@@ -41,7 +41,7 @@ class ReviewQueue:
         questions = several(waiting)
         texts, count = text_array(questions)
         times = list(waiting.values()) if isinstance(waiting, Mapping) else NULL
-        arguments = faq._handle if faq else NULL, texts, times, count, wanted
+        arguments = faq._lent_handle if faq else NULL, texts, times, count, wanted
         try:
             review, cancellation = self._idle.pop()
         except IndexError:

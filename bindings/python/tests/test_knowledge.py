@@ -1,3 +1,5 @@
+import copy
+import pickle
 import unittest
 from pathlib import Path
 
@@ -20,6 +22,28 @@ class Faqs(unittest.TestCase):
         self.assertEqual(faq.replace([*ENTRIES, SOIL]).ask("my soil").label, "soil")
         self.assertEqual(faq.with_threshold(0).info.threshold, 0)
         self.assertEqual(faq.with_threshold(0.9).with_threshold(None).info, faq.info)
+
+    def test_a_threshold_holds_in_an_assistant_and_a_pool(self):
+        for threshold, label in ((0, "teeth"), (1, None)):
+            faq = askwell.Faq("faq.akw", threshold=threshold)
+            self.assertEqual(askwell.Pool(faq=faq).ask_faq("my teeth").label, label)
+            self.assertEqual(bool(askwell.Assistant(faq=faq).ask("my teeth")), bool(label))
+
+    def test_a_replaced_file_is_not_pickled_in_its_place(self):
+        faq = askwell.Faq("faq.akw").update([askwell.FaqEntry("a", "A.", ["soil"], {"id": "7"})])
+        self.assertEqual(faq.entries[-1].metadata, (("id", "7"),))
+        self.assertIs(copy.deepcopy(faq), faq)
+        faq.save("replaced.akw")
+        askwell.Faq("faq.akw").save("replaced.akw")
+        self.assertRaisesRegex(pickle.PicklingError, "replaced", pickle.dumps, faq)
+
+    def test_what_only_looks_like_a_pair_or_a_filter_is_refused(self):
+        reader = askwell.Reader("keywords")
+        self.assertRaises(TypeError, reader.ask_batch, [{"question": "a", "context": "B12"}])
+        self.assertRaises(TypeError, reader.ask, "a", "B12", "not a conversation")
+        ask = askwell.Assistant(faq="faq.akw").ask
+        self.assertRaisesRegex(askwell.InvalidArgumentError, "group", ask, "a", where={"group": []})
+        self.assertRaises(askwell.InvalidArgumentError, askwell.Guidance().add_passage, -1)
 
     def test_files_reports_and_comparisons(self):
         Path("faq.csv").write_text("a,b\nHere.,where is it\nNoon.,when is lunch\n")

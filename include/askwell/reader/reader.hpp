@@ -63,7 +63,8 @@ class Reader {
     read_batch(job);
     for (const std::size_t index : std::exchange(job.read_in_part, {})) {
       // A low threshold takes any answer, but a weak one is still a reason to look further.
-      if (job.answers[index].best().score < std::max(options().threshold, 0.5F))
+      const Answer& first = job.answers[index];
+      if (first.candidates.empty() || first.best().score < std::max(options().threshold, 0.5F))
         add_query(job, index, true);
     }
     read_batch(job);
@@ -201,6 +202,7 @@ class Reader {
     Answer& answer = job.answers[input.query];
     const TokenizedPassage& passage = *input.passage;
     std::vector<TokenSpan> spans = job.best.take();
+    if (spans.empty()) return;  // The promising windows lay inside one word, so all will be read.
     if (trained().consensus) favour_consensus(spans);
     spans.resize(std::min(spans.size(), options().top));
     for (const TokenSpan& span : spans) {
