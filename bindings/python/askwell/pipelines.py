@@ -102,9 +102,9 @@ def pipeline(
             name += f"@{revision}"
         with _hub.access_token(token):
             model = Model(name, precision=_precision(torch_dtype or dtype))
-    elif str(given := torch_dtype or dtype) not in ("auto", "None"):
-        if _precision(given) != model.info.precision:
-            raise UnsupportedError(f"dtype is {given}, but the model is {model.info.precision}")
+    wanted = torch_dtype or dtype
+    if str(wanted) not in ("auto", "None") and _precision(wanted) != model.info.precision:
+        raise UnsupportedError(f"dtype is {wanted}, but the model is {model.info.precision}")
     return QuestionAnsweringPipeline(Reader(model, threads=threads, use_cuda=use_cuda), **defaults)
 
 

@@ -35,6 +35,9 @@ class Pipeline(unittest.TestCase):
     def test_equal_answers_add_up_across_windows(self):
         context = "Cafe " + "soil " * 30 + "cafe " + "soil " * 30 + "Okafor"
         self.assertEqual(self.oracle("a", context)["answer"], "Okafor")
+        short = self.oracle("a b c", "soil B12")
+        for options in ({"max_seq_len": 12, "doc_stride": 11}, {"max_seq_len": 4096}):
+            self.assertEqual(self.oracle("a b c", "soil B12", **options), short)
         answer = self.oracle("a", context, max_seq_len=20, doc_stride=0)
         self.assertEqual((answer["answer"], answer["start"]), ("Cafe", 0))
         self.assertAlmostEqual(answer["score"], 2, 1)
@@ -55,7 +58,7 @@ class Pipeline(unittest.TestCase):
             (ValueError, {"question": "a", "context": None}),
             (ValueError, {"question": ["a"], "context": ["b", "c"]}),
             (ValueError, {"question": "a", "context": "b", "top_k": 0}),
-            (ValueError, {"question": "a", "context": "b", "doc_stride": 500}),
+            (ValueError, {"question": "a", "context": "b " * 500, "doc_stride": 500}),
             (TypeError, {"question": "a", "context": "b", "topk": 2}),
         ):
             with self.subTest(arguments), self.assertRaises(kind):
