@@ -58,6 +58,23 @@ void hide_foreign_content(std::string& html, std::string_view lower) {
   }
 }
 
+/// Gumbo lets the number of a character reference overflow, and then writes bytes that are not
+/// UTF-8. One as long that is just past Unicode gives U+FFFD, as the standard asks.
+void cap_character_references(std::string& html) {
+  for (std::size_t at = 0; (at = html.find("&#", at)) != std::string::npos;) {
+    at += 2;
+    const bool hex = ascii_lower(html[at]) == 'x';
+    const std::size_t first =
+        std::min(html.find_first_not_of('0', at + (hex ? 1 : 0)), html.size());
+    const char* digits = hex ? "0123456789abcdefABCDEF" : "0123456789";
+    const std::size_t count = std::min(html.find_first_not_of(digits, first), html.size()) - first;
+    const std::string_view past_unicode = hex ? "110000" : "1114112";
+    if (count > past_unicode.size())
+      html.replace(first, count,
+                   std::string(count - past_unicode.size(), '0').append(past_unicode));
+  }
+}
+
 }  // namespace
 
 HtmlDocument::HtmlDocument(std::string_view html, const Limits& limits, const LineFinder& line_at)
@@ -65,6 +82,7 @@ HtmlDocument::HtmlDocument(std::string_view html, const Limits& limits, const Li
   const std::string lower = ascii_lower(html);
   check_open_tags(lower, limits, line_at);
   hide_foreign_content(html_, lower);
+  cap_character_references(html_);
   GumboOptions options = kGumboDefaultOptions;
   struct Supply {
     std::pmr::memory_resource& memory;
