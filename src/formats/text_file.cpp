@@ -58,6 +58,11 @@ std::string convert(std::string& bytes, const std::string& encoding) {
            bytes.size() - left);
     }
   }
+  // glibc's iconv takes and writes characters of up to 31 bits.
+  if (const std::size_t valid = valid_utf8_prefix(text); valid < text.size()) {
+    fail(ErrorCode::invalid_text, "line {}: invalid {}: a character past U+10FFFF",
+         line_of_end(std::string_view(text).substr(0, valid)), encoding);
+  }
   return text;
 }
 
