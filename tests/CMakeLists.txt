@@ -15,7 +15,8 @@ target_compile_definitions(askwell_test_main PUBLIC DOCTEST_CONFIG_SUPER_FAST_AS
 # The micro-kernels once more, on SIMDe, so that each is tested whatever this CPU has.
 find_path(SIMDE_INCLUDE_DIR simde/x86/avx2.h REQUIRED)
 add_library(askwell_emulated_kernels OBJECT
-  ../src/kernels/int8_avx2.cpp ../src/kernels/int8_avx512_vnni.cpp ../src/kernels/int8_neon_dot.cpp)
+  ../src/kernels/int8_avx2.cpp ../src/kernels/int8_avx_vnni.cpp ../src/kernels/int8_avx512_vnni.cpp
+  ../src/kernels/int8_avx512_paired.cpp ../src/kernels/int8_neon_dot.cpp)
 set_target_properties(askwell_emulated_kernels PROPERTIES UNITY_BUILD OFF)
 target_include_directories(askwell_emulated_kernels SYSTEM PRIVATE ${SIMDE_INCLUDE_DIR})
 target_compile_definitions(askwell_emulated_kernels PRIVATE ASKWELL_EMULATE_SIMD SIMDE_NO_NATIVE

@@ -6,13 +6,17 @@
 #include <random>
 #include <stdexcept>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "askwell/kernels/packing.hpp"
 
 namespace askwell::kernels {
 namespace emulated {
+void multiply_avx512_paired(const Int8Tile& tile);
+std::int32_t pair_inputs_avx512(std::uint8_t* row, std::size_t depth);
 void multiply_avx512_vnni(const Int8Tile& tile);
+void multiply_avx_vnni(const Int8Tile& tile);
 void multiply_avx2(const Int8Tile& tile);
 void multiply_neon_dot(const Int8Tile& tile);
 }  // namespace emulated
@@ -25,6 +29,9 @@ void for_each_kernel(const Test& test) {
   const FloatOps* floats = choose_kernel("portable").floats;
   std::vector<Kernel> kernels = {
       {"emulated avx512-vnni", true, kStrip, emulated::multiply_avx512_vnni, floats},
+      {"emulated avx512-paired", true, 2 * kPanel, emulated::multiply_avx512_paired, floats, 10,
+       emulated::pair_inputs_avx512},
+      {"emulated avx-vnni", true, kPanel, emulated::multiply_avx_vnni, floats},
       {"emulated avx2", true, kPanel, emulated::multiply_avx2, floats},
       {"emulated neon-dot", true, kPanel, emulated::multiply_neon_dot, floats}};
   kernels.insert(kernels.end(), all_kernels().begin(), all_kernels().end());
@@ -44,7 +51,7 @@ std::vector<float> normals(std::size_t count, unsigned seed) {
 
 struct PackedLayer {
   PackedLayer(const DenseWeights& source, std::size_t inputs, std::size_t outputs)
-      : int8(inputs * outputs), floats(2 * inputs + 3 * outputs) {
+      : int8(inputs * outputs), floats(2 * inputs + 3 * outputs), excess(outputs) {
     const float* per_output = &floats[2 * inputs];
     linear = {inputs,
               outputs,
@@ -54,7 +61,8 @@ struct PackedLayer {
               floats.data(),
               &floats[inputs],
               per_output + outputs,
-              per_output + 2 * outputs};
+              per_output + 2 * outputs,
+              excess.data()};
     pack_linear(source, linear);
   }
 
@@ -65,10 +73,8 @@ struct PackedLayer {
     std::vector<std::uint8_t> quantized(input.size());
     std::vector<RowScale> scales(rows);
     for (std::size_t row = 0; row < rows; ++row) {
-      kernel.floats->rotate(&input[row * linear.inputs], linear.input_gain, linear.input_offset,
-                            linear.inputs, rotated.data());
-      scales[row] =
-          kernel.floats->quantize(rotated.data(), linear.inputs, &quantized[row * linear.inputs]);
+      scales[row] = quantize_row(kernel, linear, &input[row * linear.inputs], rotated.data(),
+                                 &quantized[row * linear.inputs]);
     }
     std::vector<float> output(rows * linear.outputs);
     apply_strips(kernel, linear, {rows, nullptr, quantized.data(), scales.data()}, Activation::none,
@@ -78,31 +84,43 @@ struct PackedLayer {
 
   std::vector<std::int8_t> int8;
   std::vector<float> floats;
+  std::vector<std::int32_t> excess;
   Linear linear;
 };
+
+constexpr std::size_t kMostRows = 10;
 
 /// Every kernel must give the sums of the plain scalar loop, exactly.
 void check_exact(const std::vector<std::uint8_t>& activations,
                  const std::vector<std::int8_t>& weights) {
   const std::size_t depth = weights.size() / kStrip;
-  for (std::size_t rows = 1; rows <= kTileRows; ++rows) {
-    std::vector<std::int32_t> expected(rows * kStrip);
-    for (std::size_t i = 0; i < expected.size(); ++i) {
-      for (std::size_t k = 0; k < depth; ++k) {
-        expected[i] +=
-            activations[i / kStrip * depth + k] * weights[int8_index(k, i % kStrip, depth)];
-      }
+  std::vector<std::int32_t> expected(kMostRows * kStrip);
+  for (std::size_t i = 0; i < expected.size(); ++i) {
+    for (std::size_t k = 0; k < depth; ++k) {
+      expected[i] +=
+          activations[i / kStrip * depth + k] * weights[int8_index(k, i % kStrip, depth)];
     }
-    for_each_kernel([&](const Kernel& kernel) {
-      Buffer<std::int32_t> sums;
-      std::fill_n(sums.reserve(expected.size()), expected.size(), -1);
-      for (std::size_t column = 0; column < kStrip; column += kernel.tile_columns) {
-        kernel.multiply_tile({rows, depth, activations.data(), &weights[column * depth],
-                              sums.data() + column, weights.data()});
-      }
-      CHECK(std::equal(expected.begin(), expected.end(), sums.data()));
-    });
   }
+  std::vector<std::int32_t> excess;
+  for (std::size_t column = 0; column < kStrip; ++column)
+    excess.push_back(pair_excess(weights.data(), column, depth));
+  for_each_kernel([&](const Kernel& kernel) {
+    REQUIRE(kernel.tile_rows <= kMostRows);
+    std::vector<std::uint8_t> inputs = activations;
+    std::vector<RowScale> scales(kMostRows);
+    for (std::size_t row = 0; row < kMostRows && kernel.pair_inputs != nullptr; ++row)
+      scales[row].pair_excess = kernel.pair_inputs(&inputs[row * depth], depth);
+    for (std::size_t rows = 1; rows <= kernel.tile_rows; ++rows) {
+      Buffer<std::int32_t> sums;
+      std::fill_n(sums.reserve(rows * kStrip), rows * kStrip, -1);
+      for (std::size_t column = 0; column < kStrip; column += kernel.tile_columns) {
+        kernel.multiply_tile({rows, depth, inputs.data(), &weights[column * depth],
+                              sums.data() + column, weights.data(), scales.data(),
+                              &excess[column]});
+      }
+      CHECK(std::equal(sums.data(), sums.data() + rows * kStrip, expected.begin()));
+    }
+  });
 }
 
 double relative_error(const std::vector<float>& values, const std::vector<double>& expected) {
@@ -122,20 +140,21 @@ TEST_CASE("the largest activations times the largest weights do not overflow") {
     for (std::size_t run = 0; run < kDepth; run += kRun) {
       for (std::size_t lane = 0; lane < 4; lane += 2) {
         const int sign = (column >> (lane / 2)) % 2 == 0 ? 1 : -1;
-        const std::size_t at = run + lane + column / 4 % 7 * 4;
-        weights[int8_index(at, column, kDepth)] = static_cast<std::int8_t>(sign * 127);
-        weights[int8_index(at + 1, column, kDepth)] = static_cast<std::int8_t>(sign * 127);
-        weights[int8_index(at + 4, column, kDepth)] =
-            static_cast<std::int8_t>(sign * (kMaxLaneSum - 254));
+        const std::size_t at = run + lane + column / 4 % 6 * 4;
+        for (const std::size_t k : {at, at + 1, at + 4, at + 5})
+          weights[int8_index(k, column, kDepth)] = static_cast<std::int8_t>(sign * kMaxWeight);
+        weights[int8_index(at + 8, column, kDepth)] =
+            static_cast<std::int8_t>(sign * (kMaxLaneSum - 4 * kMaxWeight));
       }
     }
   }
-  check_exact(std::vector<std::uint8_t>(kTileRows * kDepth, kMaxActivation), weights);
+  check_exact(std::vector<std::uint8_t>(kMostRows * kDepth, kMaxActivation), weights);
+  check_exact(std::vector<std::uint8_t>(kMostRows * kDepth, 0), weights);
 }
 
 TEST_CASE("packed weights cannot overflow, even with the worst input for them") {
   for (unsigned seed = 0; seed < 6; ++seed) {
-    const std::size_t depth = kStrip * (1 + seed % 3);
+    const std::size_t depth = kStrip * (1 + seed % 3 * 3);
     std::vector<float> weights = normals(depth * kStrip, seed);
     // One weight a row rotates into equal magnitudes everywhere: the hardest case for the bound.
     if (seed >= 3) {
@@ -146,12 +165,13 @@ TEST_CASE("packed weights cannot overflow, even with the worst input for them") 
       std::vector<int> sums(depth / kRun * 4);
       for (std::size_t k = 0; k < depth; ++k) {
         const std::int8_t weight = layer.int8[int8_index(k, column, depth)];
+        REQUIRE(std::abs(weight) <= kMaxWeight);
         sums[k / kRun * 4 + (k & 2) + (weight < 0 ? 1 : 0)] += std::abs(weight);
       }
       REQUIRE(*std::max_element(sums.begin(), sums.end()) <= kMaxLaneSum);
     }
     std::mt19937 random(seed);
-    std::vector<std::uint8_t> activations(kTileRows * depth);
+    std::vector<std::uint8_t> activations(kMostRows * depth);
     for (std::size_t i = 0; i < activations.size(); ++i) {
       const bool positive = layer.int8[int8_index(i % depth, i / depth, depth)] > 0;
       const std::size_t worst = positive ? kMaxActivation : 0;
@@ -214,7 +234,7 @@ TEST_CASE("the fp32 product matches a scalar one at every remainder") {
 
 TEST_CASE("attention matches a scalar one, whatever the scratch memory held") {
   constexpr std::size_t kWidth = 32;
-  for (const std::size_t tokens : {1, 5, 16, 25, 70}) {
+  for (const std::size_t tokens : {1, 5, 16, 25, 48, 49, 70, 90, 128}) {
     const std::vector<float> q = normals(tokens * kWidth, 1);
     const std::vector<float> k = normals(tokens * kWidth, 2);
     const std::vector<float> v = normals(tokens * kWidth, 3);
@@ -234,12 +254,36 @@ TEST_CASE("attention matches a scalar one, whatever the scratch memory held") {
       for (std::size_t d = 0; d < kWidth; ++d) expected[i * kWidth + d] /= total;
     }
     for_each_kernel([&](const Kernel& kernel) {
-      std::vector<float> scratch(attention_scratch(tokens, kWidth), NAN);
-      std::vector<float> output(expected.size());
-      kernel.floats->attend({tokens, kWidth, q.data(), k.data(), v.data(), kWidth, 0.5F,
-                             &bias[tokens], output.data(), kWidth},
-                            scratch.data());
-      CHECK(relative_error(output, expected) < 1e-5);
+      const auto error_of = [&](const auto& attend) {
+        std::vector<float> scratch(attention_scratch(tokens, kWidth), NAN);
+        std::vector<float> output(expected.size());
+        attend({tokens, kWidth, q.data(), k.data(), v.data(), kWidth, 0.5F, &bias[tokens],
+                output.data(), kWidth},
+               scratch.data());
+        return relative_error(output, expected);
+      };
+      CHECK(error_of(kernel.floats->attend) < 1e-5);
+      CHECK(error_of(kernel.floats->attend_quickly) < 1e-3);
+    });
+  }
+}
+
+TEST_CASE("16-bit attention does not overflow when every value is the largest") {
+  constexpr std::size_t kTokens = 512;
+  for (const std::size_t width : {32, 64, 128}) {
+    const std::vector<float> same(kTokens * width, -3);
+    // The first key alone agrees with the queries, and a sum that wrapped would turn that around.
+    std::vector<float> keys(same.size(), 3);
+    std::fill_n(keys.begin(), width, -3);
+    for_each_kernel([&](const Kernel& kernel) {
+      std::vector<float> scratch(attention_scratch(kTokens, width));
+      std::vector<float> output(same.size());
+      for (const float* used : {same.data(), std::as_const(keys).data()}) {
+        kernel.floats->attend_quickly(
+            {kTokens, width, same.data(), used, used, width, 1, nullptr, output.data(), width},
+            scratch.data());
+        CHECK(relative_error(output, std::vector<double>(output.size(), -3)) < 1e-3);
+      }
     });
   }
 }

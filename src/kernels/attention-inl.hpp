@@ -34,22 +34,25 @@ HWY_INLINE void transpose_4x4(const float* from, std::size_t from_stride, float*
 #endif
 }
 
+/// Columns past the last token keep whatever they held: their scores are overwritten.
+inline void transpose_to_strips(const float* rows, std::size_t stride, std::size_t tokens,
+                                std::size_t width, float* strips) {
+  const std::size_t whole = tokens / 4 * 4;
+  for (std::size_t token = 0; token < whole; token += 4) {
+    for (std::size_t i = 0; i < width; i += 4)
+      transpose_4x4(rows + token * stride + i, stride, strips + fp32_index(i, token, width),
+                    kStrip);
+  }
+  for (std::size_t token = whole; token < tokens; ++token) {
+    for (std::size_t i = 0; i < width; ++i)
+      strips[fp32_index(i, token, width)] = rows[token * stride + i];
+  }
+}
+
 /// Transposes the keys into strips, and makes the values contiguous.
 inline void pack_head(const AttentionHead& head, float* keys, float* values) {
   const std::size_t width = head.width;
-  const std::size_t whole = head.tokens / 4 * 4;
-  for (std::size_t token = 0; token < whole; token += 4) {
-    for (std::size_t i = 0; i < width; i += 4) {
-      transpose_4x4(head.keys + token * head.input_stride + i, head.input_stride,
-                    keys + fp32_index(i, token, width), kStrip);
-    }
-  }
-  // Columns past the last token keep whatever they held: their scores are overwritten.
-  for (std::size_t token = whole; token < head.tokens; ++token) {
-    for (std::size_t i = 0; i < width; ++i) {
-      keys[fp32_index(i, token, width)] = head.keys[token * head.input_stride + i];
-    }
-  }
+  transpose_to_strips(head.keys, head.input_stride, head.tokens, width, keys);
   for (std::size_t token = 0; token < head.tokens; ++token) {
     for (std::size_t i = 0; i < width; i += kLanes) {
       store(load(head.values + token * head.input_stride + i), values + token * width + i);
@@ -57,14 +60,19 @@ inline void pack_head(const AttentionHead& head, float* keys, float* values) {
   }
 }
 
-/// The dot product of each of `rows` rows with each column of what `pack_head` transposed.
-inline void multiply_by_strips(const float* left, std::size_t stride, std::size_t rows,
-                               const float* strips, std::size_t width, std::size_t columns,
-                               float* out) {
+/// The dot product of each of `rows` rows with each column of `strips`.
+template <class Lanes = FloatLanes>
+void multiply_by_strips(const float* left, std::size_t stride, std::size_t rows,
+                        const float* strips, std::size_t width, std::size_t columns, float* out) {
   for (std::size_t column = 0; column < columns; column += kStrip) {
-    multiply({rows, std::min(kStrip, columns - column), width, left, stride,
-              strips + column * width, kStrip, out + column, columns});
+    multiply<Lanes>({rows, std::min(kStrip, columns - column), width, left, stride,
+                     strips + column * width, kStrip, out + column, columns});
   }
+}
+
+/// Null, or what is added to each of a query's scores.
+HWY_INLINE const float* distance_bias(const AttentionHead& head, std::size_t query) {
+  return head.distance_bias != nullptr ? head.distance_bias - query : nullptr;
 }
 
 /// Replaces a row of scores by unnormalised weights, and returns their sum.
@@ -106,9 +114,8 @@ inline void attend(const AttentionHead& head, float* scratch) {
                        width, columns, scores);
     std::array<float, kAttentionRows> sums;
     for (std::size_t row = 0; row < rows; ++row) {
-      const float* bias =
-          head.distance_bias != nullptr ? head.distance_bias - (first + row) : nullptr;
-      sums[row] = exponentiate(scores + row * columns, head.tokens, head.scale, bias);
+      sums[row] = exponentiate(scores + row * columns, head.tokens, head.scale,
+                               distance_bias(head, first + row));
     }
     float* output = head.output + first * head.output_stride;
     multiply(

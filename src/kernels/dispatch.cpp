@@ -1,4 +1,6 @@
-#if defined(__aarch64__)
+#if defined(__x86_64__)
+#include <cpuid.h>
+#elif defined(__aarch64__)
 #include <sys/auxv.h>
 #endif
 
@@ -20,9 +22,30 @@ bool has_avx2() {
   return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
          __builtin_cpu_supports("bmi2");
 }
+bool has_avx_vnni() {
+  // Clang 14's builtin does not know it.
+  std::array<unsigned, 4> reply{};
+  return has_avx2() &&
+         __get_cpuid_count(7, 1, reply.data(), &reply[1], &reply[2], &reply[3]) != 0 &&
+         (reply[0] & bit_AVXVNNI) != 0;
+}
 bool has_avx512_vnni() {
   return has_avx2() && __builtin_cpu_supports("avx512vnni") && __builtin_cpu_supports("avx512bw") &&
          __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl");
+}
+
+/// The faster first. Intel's cores add on the pipes that multiply, so pairing would slow them.
+std::array<Kernel, 2> avx512_kernels() {
+  const Kernel plain{"avx512-vnni", has_avx512_vnni(), kStrip, native::multiply_avx512_vnni,
+                     avx512_float_ops()};
+  const Kernel paired{"avx512-paired",
+                      plain.supported,
+                      kPairedColumns,
+                      native::multiply_avx512_paired,
+                      plain.floats,
+                      kPairedRows,
+                      native::pair_inputs_avx512};
+  return __builtin_cpu_is("amd") ? std::array{paired, plain} : std::array{plain, paired};
 }
 #elif defined(__aarch64__)
 bool has_neon_dot() { return (::getauxval(AT_HWCAP) & HWCAP_ASIMDDP) != 0; }
@@ -33,8 +56,9 @@ bool has_neon_dot() { return (::getauxval(AT_HWCAP) & HWCAP_ASIMDDP) != 0; }
 std::span<const Kernel> all_kernels() {
   static const std::array kernels = {
 #if defined(__x86_64__)
-    Kernel{"avx512-vnni", has_avx512_vnni(), kStrip, native::multiply_avx512_vnni,
-           avx512_float_ops()},
+    avx512_kernels()[0],
+    avx512_kernels()[1],
+    Kernel{"avx-vnni", has_avx_vnni(), kPanel, native::multiply_avx_vnni, avx2_float_ops()},
     Kernel{"avx2", has_avx2(), kPanel, native::multiply_avx2, avx2_float_ops()},
 #elif defined(__aarch64__)
     Kernel{"neon-dot", has_neon_dot(), kPanel, native::multiply_neon_dot, baseline_float_ops()},

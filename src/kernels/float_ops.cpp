@@ -61,14 +61,15 @@ constexpr float kRounder = 0x1.8p23F;
 // clang-format off
 #include "kernels/multiply-inl.hpp"
 #include "kernels/attention-inl.hpp"
+#include "kernels/attention_pairs-inl.hpp"
 #include "kernels/rows-inl.hpp"
 #include "kernels/attention_gradient-inl.hpp"
 #include "kernels/epilogue-inl.hpp"
 // clang-format on
 
 [[maybe_unused]] constexpr FloatOps kOps = {
-    multiply, attend, attend_backward, add_and_normalize, dot,
-    dot_rows, rotate, quantize,        finish_strip};
+    multiply<>, attend,   attend_quickly, attend_backward, add_and_normalize,
+    dot,        dot_rows, rotate,         quantize,        finish_strip};
 
 }  // namespace
 }  // namespace askwell::kernels::HWY_NAMESPACE

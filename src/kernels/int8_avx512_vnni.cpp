@@ -1,34 +1,12 @@
-#ifdef ASKWELL_EMULATE_SIMD
-#include <simde/x86/avx512/dpbusd.h>
-#include <simde/x86/avx512/loadu.h>
-#include <simde/x86/avx512/set1.h>
-#include <simde/x86/avx512/setzero.h>
-#include <simde/x86/avx512/storeu.h>
-#else
-#include <immintrin.h>
-#endif
-
-#include "kernels/int8_tiles.hpp"
+#include "kernels/avx512.hpp"
 
 namespace askwell::kernels::ASKWELL_TILE_NAMESPACE {
 namespace {
 
 constexpr std::size_t kPanels = kStrip / kPanel;
 
-ASKWELL_TARGET("avx512f,avx512vnni")
-inline __m512i add_products(__m512i sum, __m512i inputs, __m512i weights) {
-#ifdef ASKWELL_EMULATE_SIMD
-  return _mm512_dpbusd_epi32(sum, inputs, weights);
-#else
-  // With the intrinsic, GCC 12 copies and spills every accumulator at every step.
-  asm("vpdpbusd %2, %1, %0" : "+v"(sum) : "v"(inputs), "v"(weights));
-  return sum;
-#endif
-}
-
 template <std::size_t Rows>
-ASKWELL_TARGET("avx512f,avx512vnni")
-void multiply(const Int8Tile& tile) {
+ASKWELL_AVX512 void multiply(const Int8Tile& tile) {
   const std::size_t depth = tile.depth;
   __m512i sums[Rows * kPanels];
   ASKWELL_UNROLL

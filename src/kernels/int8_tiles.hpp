@@ -21,14 +21,20 @@
 
 namespace askwell::kernels {
 
+inline constexpr std::size_t kPairedRows = 10;
+inline constexpr std::size_t kPairedColumns = 2 * kPanel;
+
 namespace ASKWELL_TILE_NAMESPACE {
+void multiply_avx512_paired(const Int8Tile& tile);  // kPairedRows by kPairedColumns
+std::int32_t pair_inputs_avx512(std::uint8_t* row, std::size_t depth);
 void multiply_avx512_vnni(const Int8Tile& tile);  // kStrip columns
-void multiply_avx2(const Int8Tile& tile);         // kPanel columns, as are the rest
+void multiply_avx_vnni(const Int8Tile& tile);     // kPanel columns, as are the rest
+void multiply_avx2(const Int8Tile& tile);
 void multiply_neon_dot(const Int8Tile& tile);
 }  // namespace ASKWELL_TILE_NAMESPACE
 void multiply_portable(const Int8Tile& tile);
 
-/// Calls `action` with `rows`, from 1 to kTileRows, as a compile-time constant.
+/// Calls `action` with `rows`, from 1 to `Rows`, as a compile-time constant.
 template <std::size_t Rows = kTileRows, class Action>
 void with_constant_rows(std::size_t rows, const Action& action) {
   if (rows == Rows) {

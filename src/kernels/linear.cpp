@@ -9,7 +9,7 @@ namespace {
 void sum_int8_strip(const Kernel& kernel, const Linear& linear, const LinearInput& input,
                     std::size_t column, std::int32_t* sums) {
   const std::size_t depth = linear.inputs;
-  const std::size_t tiles = divide_up(input.rows, kTileRows);
+  const std::size_t tiles = divide_up(input.rows, kernel.tile_rows);
   for (std::size_t offset = 0; offset < kStrip; offset += kernel.tile_columns) {
     const std::size_t first = column + offset;
     for (std::size_t tile = 0; tile < tiles; ++tile) {
@@ -23,12 +23,22 @@ void sum_int8_strip(const Kernel& kernel, const Linear& linear, const LinearInpu
                             .activations = input.quantized + row * depth,
                             .panels = linear.int8 + first * depth,
                             .sums = sums + row * kStrip + offset,
-                            .upcoming = linear.int8 + upcoming * depth});
+                            .upcoming = linear.int8 + upcoming * depth,
+                            .scales = input.scales + row,
+                            .pair_excess = linear.pair_excess + first});
     }
   }
 }
 
 }  // namespace
+
+RowScale quantize_row(const Kernel& kernel, const Linear& linear, const float* row, float* scratch,
+                      std::uint8_t* out) {
+  kernel.floats->rotate(row, linear.input_gain, linear.input_offset, linear.inputs, scratch);
+  RowScale scale = kernel.floats->quantize(scratch, linear.inputs, out);
+  if (kernel.pair_inputs != nullptr) scale.pair_excess = kernel.pair_inputs(out, linear.inputs);
+  return scale;
+}
 
 void apply_strips(const Kernel& kernel, const Linear& linear, const LinearInput& input,
                   Activation activation, std::size_t first, std::size_t last, float* output) {

@@ -34,7 +34,7 @@ float round_to_steps(std::span<const float> row, std::span<float> units) {
   constexpr float kRounder = 0x1.8p23F;
   float peak = 0;
   for (const float weight : row) peak = std::max(peak, std::abs(weight));
-  float step = std::max({peak / 127, largest_lane_sum(row) / (kMaxLaneSum - 1), 1e-30F});
+  float step = std::max({peak / kMaxWeight, largest_lane_sum(row) / (kMaxLaneSum - 1), 1e-30F});
   for (;; step *= 1.005F) {
     for (std::size_t i = 0; i < row.size(); ++i) units[i] = (row[i] / step + kRounder) - kRounder;
     if (largest_lane_sum(units) <= kMaxLaneSum) return step;
@@ -90,6 +90,7 @@ void pack_int8(const DenseWeights& source, const Linear& target) {
       sum += static_cast<int>(units[i]);
       shift += static_cast<double>(row[i] * centre[i]);
     }
+    writable(target.pair_excess)[output] = pair_excess(packed, output, inputs);
     writable(target.weight_step)[output] = step;
     writable(target.weight_sum)[output] = step * static_cast<float>(sum);
     writable(target.bias)[output] += static_cast<float>(shift);
@@ -97,6 +98,18 @@ void pack_int8(const DenseWeights& source, const Linear& target) {
 }
 
 }  // namespace
+
+std::int32_t pair_excess(const std::int8_t* weights, std::size_t output, std::size_t depth) {
+  std::int32_t sum = 0;
+  for (std::size_t group = 0; group + kPairGroup <= depth; group += kPairGroup) {
+    for (std::size_t i = group; i < group + kStrip; ++i) {
+      const std::int8_t first = weights[int8_index(i, output, depth)];
+      const std::int8_t second = weights[int8_index(i + kStrip, output, depth)];
+      sum += first * second + kMaxWeight * (first - second);
+    }
+  }
+  return sum;
+}
 
 void pack_linear(const DenseWeights& source, const Linear& target) {
   std::copy(source.bias.begin(), source.bias.end(), writable(target.bias));

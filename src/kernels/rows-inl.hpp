@@ -136,5 +136,5 @@ inline RowScale quantize(const float* row, std::size_t width, std::uint8_t* out)
     const Vector rounded = hn::MulAdd(hn::Sub(load(row + i), splat(low)), factor, splat(kRounder));
     hn::StoreU(hn::TruncateTo(bytes, hn::BitCast(words, rounded)), bytes, out + i);
   }
-  return {low, step};
+  return {low, step, 0};
 }

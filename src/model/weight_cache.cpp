@@ -15,7 +15,7 @@ namespace {
 namespace fs = std::filesystem;
 
 /// Raise it with any change to the layout of Weights or to how they are packed.
-constexpr std::uint64_t kCacheVersion = 1;
+constexpr std::uint64_t kCacheVersion = 2;
 
 /// One cache line, so that the block after it is aligned.
 struct Header {

@@ -15,7 +15,7 @@ namespace askwell::kernels {
 inline constexpr std::size_t kStrip = 64;
 /// The columns of an int8 panel, and the unit that attention heads are padded to.
 inline constexpr std::size_t kPanel = 16;
-/// The rows that a micro-kernel keeps in registers.
+/// The rows that most micro-kernels keep in registers.
 inline constexpr std::size_t kTileRows = 6;
 /// The inputs whose products may be summed in 16 bits: two lanes of 16 products.
 inline constexpr std::size_t kRun = 32;
@@ -23,6 +23,10 @@ inline constexpr std::size_t kRun = 32;
 inline constexpr int kMaxActivation = 127;
 /// In a lane, the positive weights sum to at most this, and so do the negative ones.
 inline constexpr int kMaxLaneSum = 32767 / kMaxActivation;
+/// The largest magnitude of a weight: added to an activation, it still fits in a byte.
+inline constexpr int kMaxWeight = 64;
+/// In each whole group of this many inputs, a kernel may pair the first strip with the second.
+inline constexpr std::size_t kPairGroup = 3 * kStrip;
 
 constexpr std::size_t padded(std::size_t width) { return round_up(width, kStrip); }
 
@@ -46,8 +50,9 @@ struct Linear {
   const std::int8_t* int8 = nullptr;
   const float* input_gain = nullptr;  ///< Inputs become x * gain + offset, then are rotated.
   const float* input_offset = nullptr;
-  const float* weight_step = nullptr;  ///< Per output: the value of one int8 unit.
-  const float* weight_sum = nullptr;   ///< Per output: the sum of its weights.
+  const float* weight_step = nullptr;         ///< Per output: the value of one int8 unit.
+  const float* weight_sum = nullptr;          ///< Per output: the sum of its weights.
+  const std::int32_t* pair_excess = nullptr;  ///< Per output: what pairing adds to its sums.
 };
 
 struct LayerNorm {
@@ -61,6 +66,7 @@ struct LayerNorm {
 struct RowScale {
   float low;
   float step;
+  std::int32_t pair_excess;  ///< What pairing adds to the row's sums.
 };
 
 /// The input of a Linear: `values` for fp32, the other two for int8.
@@ -99,7 +105,7 @@ struct AttentionHead {
 
 inline constexpr std::size_t kAttentionRows = 4 * kTileRows;
 
-/// The floats of scratch memory that `attend` needs.
+/// The floats of scratch memory that attending needs.
 constexpr std::size_t attention_scratch(std::size_t tokens, std::size_t width) {
   return padded(tokens) * (2 * width + kAttentionRows);
 }
@@ -123,6 +129,8 @@ constexpr std::size_t gradient_scratch(std::size_t tokens, std::size_t width) {
 struct FloatOps {
   void (*multiply)(const Product& product);
   void (*attend)(const AttentionHead& head, float* scratch);
+  /// The same to about 4 digits. Where 16-bit products are faster than floats, it uses those.
+  void (*attend_quickly)(const AttentionHead& head, float* scratch);
   /// `head.output` must hold what `attend` wrote.
   void (*attend_backward)(const AttentionHead& head, const AttentionGradients& gradients,
                           float* scratch);
@@ -142,13 +150,15 @@ struct FloatOps {
                        const std::int32_t* sums, Activation activation, float* out);
 };
 
-/// Exact integer products of up to kTileRows rows with `Kernel::tile_columns` columns.
+/// Exact integer products of up to `Kernel::tile_rows` rows with `Kernel::tile_columns` columns.
 struct Int8Tile {
   std::size_t rows, depth;
   const std::uint8_t* activations;  ///< `depth` a row.
   const std::int8_t* panels;
   std::int32_t* sums;           ///< kStrip a row, aligned.
   const std::int8_t* upcoming;  ///< A panel worth prefetching.
+  const RowScale* scales;
+  const std::int32_t* pair_excess;  ///< Of each column.
 };
 
 struct Kernel {
@@ -157,6 +167,9 @@ struct Kernel {
   std::size_t tile_columns;
   void (*multiply_tile)(const Int8Tile& tile);
   const FloatOps* floats;
+  std::size_t tile_rows = kTileRows;
+  /// Null, or rewrites a quantised row for `multiply_tile` and returns its `pair_excess`.
+  std::int32_t (*pair_inputs)(std::uint8_t* row, std::size_t depth) = nullptr;
 };
 
 /// The kernels of this build, fastest first.
@@ -164,6 +177,10 @@ std::span<const Kernel> all_kernels();
 
 /// The named kernel, else the one that $ASKWELL_KERNEL names, else the fastest supported.
 const Kernel& choose_kernel(std::string_view name = {});
+
+/// Makes one row of an int8 layer's input. `scratch` and `out` hold `linear.inputs` values.
+RowScale quantize_row(const Kernel& kernel, const Linear& linear, const float* row, float* scratch,
+                      std::uint8_t* out);
 
 /// The most rows that one call of `apply_strips` takes.
 inline constexpr std::size_t kMaxBlockRows = 16 * kTileRows;

@@ -22,6 +22,9 @@ T* writable(const T* view) {
   return const_cast<T*>(view);
 }
 
+/// The terms of an output's paired products that hold only weights.
+std::int32_t pair_excess(const std::int8_t* weights, std::size_t output, std::size_t depth);
+
 /// Fills the memory that `target` points to, which must be writable and zero.
 void pack_linear(const DenseWeights& source, const Linear& target);
 

@@ -11,6 +11,7 @@
 
 #include "askwell/kernels/kernel.hpp"
 #include "askwell/model/batch.hpp"
+#include "askwell/model/live_rows.hpp"
 #include "askwell/model/model.hpp"
 #include "askwell/support/cancellation.hpp"
 #include "askwell/support/thread_pool.hpp"
@@ -31,6 +32,15 @@ class Accelerator {
   [[nodiscard]] virtual std::size_t preferred_rows() const = 0;
 };
 
+/// Spares the encoder the rest of its work on rows whose output will not be needed.
+class RowFilter {
+ public:
+  virtual ~RowFilter() = default;
+  /// Called after each layer's attention. `kept` marks every live place: this unmarks those to
+  /// drop.
+  virtual void thin(std::size_t layer, std::span<std::uint8_t> kept) = 0;
+};
+
 /// Runs a model's transformer. It owns threads and scratch memory, so one thread uses it at a time.
 /// A token's output does not depend on the other sequences or on the number of threads.
 class Encoder {
@@ -43,21 +53,24 @@ class Encoder {
     if (!model_) fail(ErrorCode::invalid_argument, "the model is null");
   }
 
-  /// Allocates only for a batch larger than any before it.
-  void run(const Batch& batch, const Cancellation* cancellation = nullptr) {
+  /// Allocates only for a batch larger than any before it. An accelerator ignores `filter`, and so
+  /// does a model that attends by distance, which dropping rows would change.
+  void run(const Batch& batch, const Cancellation* cancellation = nullptr,
+           RowFilter* filter = nullptr) {
     prepare(batch);
     const std::vector<LayerWeights>& layers = model_->weights().layers;
     throw_if_cancelled(cancellation);
     if (accelerator_) return accelerator_->run(batch, hidden_.data(), hidden_stride());
-    for_each_block(batch, [&](const Block& block) {
+    for_each_block([&](const Block& block) {
       embed(block, batch);
       project_for_attention(block, layers.front());
     });
     for (std::size_t layer = 0; layer < layers.size(); ++layer) {
       throw_if_cancelled(cancellation);
-      attend(batch);
+      attend();
+      if (filter != nullptr && config().distance_buckets == 0) thin(*filter, layer);
       // Only attention looks across rows, so a block runs from one attention to the next.
-      for_each_block(batch, [&](const Block& block) {
+      for_each_block([&](const Block& block) {
         finish_layer(block, layers[layer]);
         if (layer + 1 < layers.size()) project_for_attention(block, layers[layer + 1]);
       });
@@ -67,9 +80,15 @@ class Encoder {
   /// `accelerator` must have been made from the same model. Null goes back to the kernels.
   void offload(std::unique_ptr<Accelerator> accelerator) { accelerator_ = std::move(accelerator); }
 
-  /// The final vector of a row of the last batch.
+  [[nodiscard]] const LiveRows& live() const { return live_; }
+
+  /// The final vector of a live row of the last batch. For a RowFilter, the layer's input.
   [[nodiscard]] std::span<const float> output(std::size_t row) const {
-    return {hidden_.data() + row * hidden_stride(), config().hidden};
+    return {hidden_.data() + live_.place_of(row) * hidden_stride(), config().hidden};
+  }
+  /// For a RowFilter: what a live row's attention heads gathered.
+  [[nodiscard]] std::span<const float> context(std::size_t row) const {
+    return {context_.data() + live_.place_of(row) * context_stride(), config().attention_width()};
   }
 
   /// Refuses a value computed from the output if the model's arithmetic overflowed.
@@ -138,6 +157,8 @@ class Encoder {
            "a sequence of {} tokens is longer than the {} positions of {}", longest,
            config().max_tokens, model_->name());
     }
+    live_.reset(batch);
+    kept_.reserve(rows);
     hidden_.reserve(rows * hidden_stride());
     qkv_.reserve(rows * qkv_stride());
     context_.reserve(rows * context_stride());
@@ -155,8 +176,8 @@ class Encoder {
   }
 
   template <class Work>
-  void for_each_block(const Batch& batch, const Work& work) {
-    const std::size_t rows = batch.rows().size();
+  void for_each_block(const Work& work) {
+    const std::size_t rows = live_.size();
     const std::size_t blocks = divide_up(rows, kernels::kMaxBlockRows);
     if (rows >= kMinRowsPerThread * pool_.size()) {
       pool_.run_ranges(rows, round_up(blocks, pool_.size()),
@@ -192,9 +213,8 @@ class Encoder {
       for (std::size_t row = begin; row < end; ++row) {
         prepare_row(row);
         if (linear.int8 == nullptr) continue;
-        floats().rotate(input + row * linear.inputs, linear.input_gain, linear.input_offset,
-                        linear.inputs, rotated);
-        scales[row] = floats().quantize(rotated, linear.inputs, quantized + row * linear.inputs);
+        scales[row] = kernels::quantize_row(*kernel_, linear, input + row * linear.inputs, rotated,
+                                            quantized + row * linear.inputs);
       }
     });
     split(block, linear.outputs / kernels::kStrip,
@@ -254,14 +274,14 @@ class Encoder {
           qkv_.data() + block.first * qkv_stride());
   }
 
-  void attend(const Batch& batch) {
+  void attend() {
     constexpr std::size_t kTasksPerThread = 6;
     const std::size_t heads = config().heads;
-    pool_.run_ranges(batch.sequences() * heads, kTasksPerThread * pool_.size(),
+    pool_.run_ranges(live_.sequences() * heads, kTasksPerThread * pool_.size(),
                      [&](std::size_t begin, std::size_t end, std::size_t worker) {
                        for (std::size_t i = begin; i < end; ++i) {
-                         attend_head(batch.first_row(i / heads), batch.length(i / heads), i % heads,
-                                     worker);
+                         attend_head(live_.first_place(i / heads), live_.length(i / heads),
+                                     i % heads, worker);
                        }
                      });
   }
@@ -272,17 +292,32 @@ class Encoder {
     const float* queries = qkv_.data() + first * qkv_stride() + head * width;
     const float* bias = weights.distance_bias;
     if (bias != nullptr) bias += head * weights.distance_bias_width + config().max_tokens;
-    floats().attend({.tokens = tokens,
-                     .width = width,
-                     .queries = queries,
-                     .keys = queries + config().attention_width(),
-                     .values = queries + 2 * config().attention_width(),
-                     .input_stride = qkv_stride(),
-                     .scale = 1 / std::sqrt(static_cast<float>(config().head_width())),
-                     .distance_bias = bias,
-                     .output = context_.data() + first * context_stride() + head * width,
-                     .output_stride = context_stride()},
-                    scratch_[worker].attention.data());
+    const auto attend =
+        model_->precision() == Precision::int8 ? floats().attend_quickly : floats().attend;
+    attend({.tokens = tokens,
+            .width = width,
+            .queries = queries,
+            .keys = queries + config().attention_width(),
+            .values = queries + 2 * config().attention_width(),
+            .input_stride = qkv_stride(),
+            .scale = 1 / std::sqrt(static_cast<float>(config().head_width())),
+            .distance_bias = bias,
+            .output = context_.data() + first * context_stride() + head * width,
+            .output_stride = context_stride()},
+           scratch_[worker].attention.data());
+  }
+
+  void thin(RowFilter& filter, std::size_t layer) {
+    const std::span kept(kept_.data(), live_.size());
+    std::ranges::fill(kept, 1);
+    filter.thin(layer, kept);
+    live_.keep(kept, [&](std::size_t from, std::size_t to) {
+      const auto move = [&](float* rows, std::size_t stride) {
+        std::copy_n(rows + from * stride, stride, rows + to * stride);
+      };
+      move(hidden_.data(), hidden_stride());
+      move(context_.data(), context_stride());
+    });
   }
 
   void finish_layer(const Block& block, const LayerWeights& layer) {
@@ -308,6 +343,8 @@ class Encoder {
   std::unique_ptr<Accelerator> accelerator_;
   ThreadPool pool_;
   std::vector<Scratch> scratch_;
+  LiveRows live_;
+  Buffer<std::uint8_t> kept_;
   Buffer<float> hidden_;
   Buffer<float> qkv_;
   Buffer<float> context_;

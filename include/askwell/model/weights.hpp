@@ -93,6 +93,7 @@ class Weights {
     linear.input_offset = take<float>(linear.inputs);
     linear.weight_step = take<float>(linear.outputs);
     linear.weight_sum = take<float>(linear.outputs);
+    linear.pair_excess = take<std::int32_t>(linear.outputs);
     linear.int8 = take<std::int8_t>(linear.inputs * linear.outputs);
     return linear;
   }

@@ -68,8 +68,8 @@ LowRankPass low_rank_pass(const kernels::Kernel& kernel, const kernels::Linear& 
     quantized.reserve(kernels::kMaxBlockRows * inputs);
     const kernels::FloatOps& ops = *kernel.floats;
     for (std::size_t row = 0; row < count; ++row) {
-      ops.rotate(in + row * inputs, linear.input_gain, linear.input_offset, inputs, rotated.data());
-      scales[row] = ops.quantize(rotated.data(), inputs, quantized.data() + row * inputs);
+      scales[row] = kernels::quantize_row(kernel, linear, in + row * inputs, rotated.data(),
+                                          quantized.data() + row * inputs);
     }
     ops.multiply({count, rank, inputs, in, inputs, floats(first), rank, middle, rank});
     for (std::size_t strip = 0; strip < outputs / kStrip; ++strip) {
@@ -199,7 +199,8 @@ void FrozenLinear::Packed::pack(const kernels::DenseWeights& source) {
             .input_gain = take(inputs),
             .input_offset = take(inputs),
             .weight_step = take(outputs),
-            .weight_sum = take(outputs)};
+            .weight_sum = take(outputs),
+            .pair_excess = pair_excess.reserve(outputs)};
   kernels::pack_linear(source, linear);
 }
 

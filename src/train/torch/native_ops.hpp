@@ -30,6 +30,7 @@ class FrozenLinear : public torch::CustomClassHolder {
   struct Packed {
     Buffer<float> floats;
     Buffer<std::int8_t> int8;
+    Buffer<std::int32_t> pair_excess;
     kernels::Linear linear;
 
     void pack(const kernels::DenseWeights& source);
