@@ -47,6 +47,7 @@ def main() -> None:
         TOKENIZERS_PARALLELISM="false",
         TRANSFORMERS_VERBOSITY="error",
         HF_HUB_DISABLE_PROGRESS_BARS="1",
+        OPENVINO_TELEMETRY_OPTOUT="1",
     )
     if arguments.kernel:
         os.environ["ASKWELL_KERNEL"] = arguments.kernel

@@ -1,24 +1,31 @@
-"""PyTorch and ONNX Runtime, each as a function from token ids to the last hidden states."""
+"""Converts a model for each peer, once, into a folder that `runtimes` loads."""
 
+import json
 import logging
-import tempfile
-from collections.abc import Callable
+import shutil
+import sys
+from functools import cache
 from pathlib import Path
 from typing import Any
 
+import nncf
 import numpy as np
-import onnx
-import onnxruntime
+import openvino
+import peft
 import torch
-from onnx import TensorProto, helper, numpy_helper
+from ctranslate2.converters import TransformersConverter
+from onnx import TensorProto
 from onnxruntime.quantization import QuantType, quantize_dynamic
+from safetensors.torch import load_file
 from tokenizers import Tokenizer
-from transformers import AutoModel, AutoTokenizer
+from transformers import AutoModel, AutoModelForQuestionAnswering, AutoTokenizer
 
-from harness.common import Floats, Ids
+from harness import common, runtimes
+from harness.fused_graph import FusedGraph
 
-Encoder = Callable[[Ids], Floats]
+CALIBRATION_TEXTS = 48
 logging.getLogger().setLevel(logging.ERROR)
+nncf.set_log_level(logging.ERROR)
 
 
 def load_tokenizer(folder: str) -> Any:
@@ -28,119 +35,102 @@ def load_tokenizer(folder: str) -> Any:
     return tokenizer
 
 
-class FusedGraph:
-    """An encoder written in ONNX Runtime's fused operators, so that no fusion is missed."""
+def load_default_reader(out: Path) -> Any:
+    """The adapter merged, and each pair of marks as a token type, so peers run the same model."""
+    files = common.ROOT / "models/reader"
+    base = AutoModelForQuestionAnswering.from_pretrained(common.pull(common.DEFAULT_READER))
+    reader = peft.PeftModel.from_pretrained(base, files).merge_and_unload()
+    head = reader.qa_outputs
+    np.savez(out / "head.npz", weight=head.weight.detach().numpy(), bias=head.bias.detach().numpy())
+    shutil.copy(files / "askwell.json", out)
+    marks = load_file(files / "askwell.safetensors")["marks"]
+    tables = reader.base_model.embeddings
+    kinds = tables.token_type_embeddings.weight[0] + (marks[:, None] + marks).flatten(0, 1)
+    tables.token_type_embeddings = torch.nn.Embedding.from_pretrained(kinds.detach())
+    reader.config.type_vocab_size = len(kinds)
+    return reader.base_model
 
+
+class LastStates(torch.nn.Module):  # type: ignore[misc]
     def __init__(self, model: Any) -> None:
-        self.nodes: list[Any] = []
-        self.weights: list[Any] = []
-        self.epsilon: float = model.embeddings.LayerNorm.eps
-        self.heads: int = model.config.num_attention_heads
-        tables = model.embeddings
-        kind = model.config.model_type
-        positions = tables.position_embeddings.weight[2 if kind in ("mpnet", "roberta") else 0 :]
-        if kind in ("bert", "roberta"):
-            positions = positions + tables.token_type_embeddings.weight[0]
-        self.distance_bias = self.add_distance_bias(model) if kind == "mpnet" else None
-        hidden = self.add(
-            "EmbedLayerNormalization",
-            ["ids", "", tables.word_embeddings.weight, positions]
-            + ["", tables.LayerNorm.weight, tables.LayerNorm.bias],
-            epsilon=self.epsilon,
-        )
-        self.nodes[-1].output.append("mask")
-        for layer in model.transformer.layer if kind == "distilbert" else model.encoder.layer:
-            hidden = self.add_layer(hidden, layer)
-        self.output = hidden
+        super().__init__()
+        self.model = model
 
-    def add(self, operator: str, inputs: list[Any], **attributes: object) -> str:
-        names = []
-        for value in inputs:
-            if not isinstance(value, str):
-                name = f"w{len(self.weights)}"
-                self.weights.append(numpy_helper.from_array(value.detach().numpy(), name))
-                value = name
-            names.append(value)
-        output = f"n{len(self.nodes)}"
-        domain = "" if operator in ("MatMul", "Shape", "Concat", "Slice") else "com.microsoft"
-        self.nodes.append(
-            helper.make_node(operator, names, [output], output, domain=domain, **attributes)
-        )
-        return output
-
-    def add_distance_bias(self, model: Any) -> str:
-        """MPNet's bias for a batch of one, cut from a table for the longest sequence."""
-        table = model.encoder.compute_position_bias(torch.zeros(1, 512, 1))
-        length = self.add("Shape", ["ids"], start=1)
-        ends = self.add("Concat", [length, length], axis=0)
-        return self.add("Slice", [table, torch.tensor([0, 0]), ends, torch.tensor([2, 3])])
-
-    def add_layer(self, hidden: str, layer: Any) -> str:
-        # The architectures all declare these in the same order.
-        *qkv, out, expand, contract = (m for m in layer.modules() if isinstance(m, torch.nn.Linear))
-        first, second = (m for m in layer.modules() if isinstance(m, torch.nn.LayerNorm))
-
-        def residual(value: str, skipped: str, linear: Any, norm: Any) -> str:
-            product = self.add("MatMul", [value, linear.weight.T])
-            inputs = [product, skipped, norm.weight, norm.bias, linear.bias]
-            return self.add("SkipLayerNormalization", inputs, epsilon=self.epsilon)
-
-        weight, bias = torch.cat([m.weight for m in qkv]).T, torch.cat([m.bias for m in qkv])
-        if self.distance_bias:  # The int8 form of Attention would silently drop this bias.
-            inputs = [self.add("MatMul", [hidden, m.weight.T]) for m in qkv]
-            inputs += [bias, "", self.distance_bias]
-            context = self.add("MultiHeadAttention", inputs, num_heads=self.heads)
-        else:
-            context = self.add("Attention", [hidden, weight, bias], num_heads=self.heads)
-        hidden = residual(context, hidden, out, first)
-        expanded = self.add(
-            "BiasGelu", [self.add("MatMul", [hidden, expand.weight.T]), expand.bias]
-        )
-        return residual(expanded, hidden, contract, second)
-
-    def save(self, path: Path) -> None:
-        graph = helper.make_graph(
-            self.nodes,
-            "encoder",
-            [helper.make_tensor_value_info("ids", TensorProto.INT32, ["batch", "tokens"])],
-            [helper.make_tensor_value_info(self.output, TensorProto.FLOAT, None)],
-            self.weights,
-        )
-        opsets = [helper.make_opsetid("", 17), helper.make_opsetid("com.microsoft", 1)]
-        onnx.save(helper.make_model(graph, opset_imports=opsets, ir_version=9), path)
+    def forward(self, ids: Any, kinds: Any = None) -> Any:
+        extra = {} if kinds is None else {"token_type_ids": kinds}
+        return self.model(ids, **extra).last_hidden_state
 
 
-def onnx_encoder(path: Path, threads: int) -> Encoder:
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = threads
-    options.log_severity_level = 3
-    session = onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
-    return lambda ids: session.run(None, {"ids": ids.astype(np.int32)})[0]
+def write_onnx(graph: FusedGraph, out: Path) -> None:
+    graph.save(out / "fp32.onnx")
+    quantize_dynamic(
+        out / "fp32.onnx",
+        out / "int8.onnx",
+        op_types_to_quantize=["MatMul", "Attention"],
+        per_channel=True,
+        # Without VNNI, ONNX Runtime's full-range products saturate.
+        reduce_range="vnni" not in Path("/proc/cpuinfo").read_text(),
+        weight_type=QuantType.QInt8,
+        extra_options={"DefaultTensorType": TensorProto.FLOAT},
+    )
 
 
-def load_encoders(folder: str, threads: int) -> dict[str, Encoder]:
-    torch.set_num_threads(threads)
-    model = AutoModel.from_pretrained(folder, dtype=torch.float32).eval()
+def write_openvino(model: Any, inputs: int, samples: list[list[int]], out: Path) -> None:
+    """Static int8, with NNCF's recipe for transformers, which includes SmoothQuant."""
+    batches = [
+        (np.array([ids], np.int32), np.zeros((1, len(ids)), np.int32))[:inputs] for ids in samples
+    ]
+    example = tuple(torch.from_numpy(part).repeat(2, 1) for part in batches[0])
+    shapes = [{0: torch.export.Dim.DYNAMIC, 1: torch.export.Dim.DYNAMIC}] * inputs
+    graph = openvino.convert_model(
+        torch.export.export(LastStates(model), example, dynamic_shapes=shapes)
+    )
+    graph.reshape({port: [-1, -1] for port in graph.inputs})
+    quantized = nncf.quantize(
+        graph,
+        nncf.Dataset(batches),
+        model_type=nncf.ModelType.TRANSFORMER,
+        subset_size=len(batches),
+    )
+    openvino.save_model(quantized, out / "openvino.xml", compress_to_fp16=False)
 
-    def pytorch(ids: Ids) -> Floats:
-        with torch.inference_mode():
-            return np.asarray(model(torch.from_numpy(ids)).last_hidden_state)
 
-    with tempfile.TemporaryDirectory() as scratch:
-        fp32, int8 = Path(scratch, "fp32.onnx"), Path(scratch, "int8.onnx")
-        FusedGraph(model).save(fp32)
-        quantize_dynamic(
-            fp32,
-            int8,
-            op_types_to_quantize=["MatMul", "Attention"],
-            per_channel=True,
-            # Without VNNI, ONNX Runtime's full-range products saturate.
-            reduce_range="vnni" not in Path("/proc/cpuinfo").read_text(),
-            weight_type=QuantType.QInt8,
-            extra_options={"DefaultTensorType": TensorProto.FLOAT},
-        )
-        return {
-            "PyTorch fp32": pytorch,
-            "ONNX Runtime fp32": onnx_encoder(fp32, threads),
-            "ONNX Runtime int8": onnx_encoder(int8, threads),
-        }
+def write_ctranslate2(model: Any, folder: str, out: Path) -> None:
+    staged = out / "transformers"
+    model.save_pretrained(staged)
+    AutoTokenizer.from_pretrained(folder).save_pretrained(staged)
+    TransformersConverter(str(staged)).convert(str(out / "ctranslate2"), quantization="int8")
+    shutil.rmtree(staged)
+
+
+@cache
+def export(name: str, settings: common.Settings) -> Path:
+    folder = common.pull(name)
+    key = json.loads((common.ROOT / "models/reader/askwell.json").read_text())["checksums"]
+    version = (
+        key["adapter_model.safetensors"] if name == common.DEFAULT_READER else Path(folder).name
+    )
+    out = Path(sys.prefix, "exports", f"{name.rpartition('/')[2]}-{version}".replace(":", "-"))
+    if (out / "tokenizer.json").exists():
+        return out
+    shutil.rmtree(out, ignore_errors=True)
+    out.mkdir(parents=True)
+    model = (
+        load_default_reader(out)
+        if name == common.DEFAULT_READER
+        else AutoModel.from_pretrained(folder, dtype=torch.float32)
+    )
+    tokenizer = load_tokenizer(folder)
+    graph = FusedGraph(model.eval())
+    write_onnx(graph, out)
+    prose = common.paragraphs(settings)[:CALIBRATION_TEXTS]
+    samples = [tokenizer.encode(text[: 1200 if i % 2 else 70]).ids for i, text in enumerate(prose)]
+    write_openvino(model, len(graph.inputs), samples, out)
+    if model.config.model_type != "mpnet":  # CTranslate2 has no converter for it.
+        write_ctranslate2(model, folder, out)
+    tokenizer.save(str(out / "tokenizer.json"))  # Last, as it marks the folder as whole.
+    return out
+
+
+def load_all(folder: Path, threads: int) -> dict[str, runtimes.Encoder]:
+    return {name: runtimes.load(name, folder, threads) for name in runtimes.available(folder)}

@@ -1,13 +1,16 @@
 // Part of float_ops.cpp: scaled dot-product attention, a few query rows at a time.
 
-/// 2^x for x <= 0, to 3e-6. It stops at 2^-60, which keeps slow subnormals out of the products.
-HWY_INLINE Vector exp2_negative(Vector x) {
-  constexpr std::array kFraction = {0.999999261F, 0.693121808F, 0.240247449F, 0.0559179166F,
-                                    0.00957012066F};
+/// Minimax fits of 2^x on [-0.5, 0.5], to 3e-6 and to 8e-5.
+inline constexpr std::array kFineExp2 = {0.999999261F, 0.693121808F, 0.240247449F, 0.0559179166F, 0.00957012066F};
+inline constexpr std::array kRoughExp2 = {0.99992807F, 0.69326099F, 0.24261112F, 0.05517166F};
+
+/// 2^x for x <= 0. It stops at 2^-60, which keeps slow subnormals out of the products.
+template <std::size_t Terms>
+HWY_INLINE Vector exp2_negative(Vector x, const std::array<float, Terms>& fit) {
   constexpr int kMantissaBits = 23;
   x = hn::Max(x, splat(-60));
   const Vector rounded = hn::Add(x, splat(kRounder));
-  const Vector power = polynomial(hn::Sub(x, hn::Sub(rounded, splat(kRounder))), kFraction);
+  const Vector power = polynomial(hn::Sub(x, hn::Sub(rounded, splat(kRounder))), fit);
   const auto exponent = hn::ShiftLeft<kMantissaBits>(hn::BitCast(kInts, rounded));
   return hn::BitCast(kFloats, hn::Add(hn::BitCast(kInts, power), exponent));
 }
@@ -93,7 +96,7 @@ HWY_INLINE float exponentiate(float* scores, std::size_t tokens, float scale, co
   const Vector shift = hn::Mul(hn::MaxOfLanes(kFloats, highest), factor);
   Vector sum = splat(0);
   for (std::size_t i = 0; i <= last; i += kLanes) {
-    const Vector weight = exp2_negative(hn::MulSub(load(scores + i), factor, shift));
+    const Vector weight = exp2_negative(hn::MulSub(load(scores + i), factor, shift), kFineExp2);
     store(weight, scores + i);
     sum = hn::Add(sum, weight);
   }

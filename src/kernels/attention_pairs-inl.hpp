@@ -18,13 +18,14 @@ struct PairLanes {
 };
 
 inline constexpr float kLargestHalf = 32767;
+/// Rounding in the sum must not lift a lone weight past 15 bits.
+inline constexpr float kWeightSum = kLargestHalf - 1;
 
 HWY_INLINE Vector round_to_pair(Vector low, Vector high, Vector factor) {
   const auto round = [&](Vector value) HWY_ATTR {
     return hn::BitCast(kInts, hn::MulAdd(value, factor, splat(kRounder)));
   };
-  return hn::BitCast(
-      kFloats, hn::Or(hn::And(round(low), hn::Set(kInts, 0xFFFF)), hn::ShiftLeft<16>(round(high))));
+  return hn::BitCast(kFloats, hn::OrAnd(hn::ShiftLeft<16>(round(high)), round(low), hn::Set(kInts, 0xFFFF)));
 }
 
 HWY_INLINE Vector load_sums(const float* from) {
@@ -74,14 +75,56 @@ inline float pair_values(const AttentionHead& head, float* out) {
   return factor;
 }
 
-/// Turns a row of integer scores into pairs of weights that sum to kLargestHalf.
-HWY_INLINE void pair_weights(float* scores, std::size_t tokens, float scale, const float* bias) {
-  for (std::size_t i = 0; i < tokens; i += kLanes) store(load_sums(scores + i), scores + i);
-  // Rounding in the sum must not lift a lone weight past 15 bits.
-  const Vector factor = splat((kLargestHalf - 1) / exponentiate(scores, tokens, scale, bias));
-  for (std::size_t i = 0; i < tokens; i += 2 * kLanes) {
-    const Vector high = i + kLanes < tokens ? load(scores + i + kLanes) : splat(0);
-    store(round_to_pair(load(scores + i), high, factor), scores + i / 2);
+/// Turns rows of integer scores into pairs of weights that sum to kWeightSum. Each step is done
+/// for all rows before the next, so that one row's reduction does not hold up the others.
+inline void pair_weights(const AttentionHead& head, std::size_t first, std::size_t rows, float scale, float* scores) {
+  const std::size_t tokens = head.tokens;
+  const std::size_t columns = round_up(tokens, 2 * kLanes);
+  const std::size_t last = columns - 2 * kLanes;
+  const Vector factor = splat(scale * std::numbers::log2e_v<float>);
+  const Vector lowest = splat(-1e30F);
+  const auto inside = [&](std::size_t from) HWY_ATTR { return hn::FirstN(kFloats, std::max(tokens, from) - from); };
+  const auto low_tail = inside(last);
+  const auto high_tail = inside(last + kLanes);
+  std::array<float, kAttentionRows> shifts;
+  for (std::size_t row = 0; row < rows; ++row) {
+    float* score = scores + row * columns;
+    const float* bias = distance_bias(head, first + row);
+    const auto exponent = [&](std::size_t i) HWY_ATTR {
+      const Vector scaled = hn::Mul(load_sums(score + i), factor);
+      return bias == nullptr ? scaled : hn::MulAdd(load(bias + i), splat(std::numbers::log2e_v<float>), scaled);
+    };
+    Vector highest[2] = {hn::IfThenElse(low_tail, exponent(last), lowest), last + kLanes < tokens ? hn::IfThenElse(high_tail, exponent(last + kLanes), lowest) : lowest};
+    store(highest[0], score + last);
+    store(highest[1], score + last + kLanes);
+    for (std::size_t i = 0; i < last; i += 2 * kLanes) {
+      ASKWELL_UNROLL
+      for (std::size_t v = 0; v < 2; ++v) {
+        const Vector value = exponent(i + v * kLanes);
+        store(value, score + i + v * kLanes);
+        highest[v] = hn::Max(highest[v], value);
+      }
+    }
+    shifts[row] = hn::GetLane(hn::MaxOfLanes(kFloats, hn::Max(highest[0], highest[1])));
+  }
+  std::array<float, kAttentionRows> shares;
+  for (std::size_t row = 0; row < rows; ++row) {
+    float* score = scores + row * columns;
+    const Vector shift = splat(shifts[row]);
+    Vector sum = splat(0);
+    for (std::size_t i = 0; i < columns; i += 2 * kLanes) {
+      const Vector low = exp2_negative(hn::Sub(load(score + i), shift), kRoughExp2);
+      const Vector high = exp2_negative(hn::Sub(load(score + i + kLanes), shift), kRoughExp2);
+      store(low, score + i);
+      store(high, score + i + kLanes);
+      sum = hn::Add(sum, hn::Add(low, high));
+    }
+    shares[row] = kWeightSum / hn::GetLane(total(sum));
+  }
+  for (std::size_t row = 0; row < rows; ++row, scores += columns) {
+    const Vector share = splat(shares[row]);
+    for (std::size_t i = 0; i < columns; i += 2 * kLanes)
+      store(round_to_pair(load(scores + i), load(scores + i + kLanes), share), scores + i / 2);
   }
 }
 
@@ -91,7 +134,7 @@ inline void attend_quickly(const AttentionHead& head, float* scratch) {
   const std::size_t width = head.width;
   if (head.tokens < kFewestTokens || width % (2 * kLanes) != 0) return attend(head, scratch);
   const std::size_t half = width / 2;
-  const std::size_t columns = round_up(head.tokens, kPanel);
+  const std::size_t columns = round_up(head.tokens, 2 * kLanes);
   const std::size_t token_pairs =
       head.tokens / (2 * kLanes) * kLanes + std::min(head.tokens % (2 * kLanes), kLanes);
   float* keys = scratch;
@@ -100,15 +143,14 @@ inline void attend_quickly(const AttentionHead& head, float* scratch) {
   float* scores = queries + padded(head.tokens) * half;
   const float key_factor = pair_channels(head, head.keys, head.tokens, values);
   transpose_to_strips(values, half, head.tokens, half, keys);
-  const Vector unscale = splat(1 / (pair_values(head, values) * (kLargestHalf - 1)));
+  const Vector unscale = splat(1 / (pair_values(head, values) * kWeightSum));
   const float scale =
       head.scale / key_factor / pair_channels(head, head.queries, head.tokens, queries);
 
   for (std::size_t first = 0; first < head.tokens; first += kAttentionRows) {
     const std::size_t rows = std::min(kAttentionRows, head.tokens - first);
     multiply_by_strips<PairLanes>(queries + first * half, half, rows, keys, half, columns, scores);
-    for (std::size_t row = 0; row < rows; ++row)
-      pair_weights(scores + row * columns, head.tokens, scale, distance_bias(head, first + row));
+    pair_weights(head, first, rows, scale, scores);
     float* output = head.output + first * head.output_stride;
     multiply<PairLanes>(
         {rows, width, token_pairs, scores, columns, values, width, output, head.output_stride});

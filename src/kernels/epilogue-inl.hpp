@@ -24,24 +24,51 @@ HWY_INLINE Vector activate(Vector x) {
   return x;
 }
 
+/// Within 1e-3 of either kind, which is far below int8's noise, with fewer multiplications.
+HWY_INLINE Vector rough_gelu(Vector x) {
+  constexpr std::array kFourthRootOfTail = {0.8420863F, -0.1710751F, -0.0523918F, 0.0122651F};
+  const Vector magnitude = hn::Min(hn::Abs(x), splat(3.9791686F));
+  const Vector root = polynomial(magnitude, kFourthRootOfTail);
+  const Vector square = hn::Mul(root, root);
+  return hn::NegMulAdd(magnitude, hn::Mul(square, square), hn::Max(x, splat(0)));
+}
+
 template <Activation Kind>
-void finish_rows(const Linear linear, std::size_t column, const LinearInput input,
-                 const std::int32_t* sums, float* out) {
-  for (std::size_t row = 0; row < input.rows; ++row, out += linear.outputs) {
-    if (sums == nullptr) {
-      for (std::size_t i = column; i < column + kStrip; i += kLanes) {
-        store(activate<Kind>(hn::Add(load(out + i), load(linear.bias + i))), out + i);
-      }
-      continue;
-    }
+void finish_int8_rows(const Linear linear, std::size_t column, const LinearInput input,
+                      const std::int32_t* sums, float* out) {
+  Vector steps[kTileVectors];
+  Vector weight_sums[kTileVectors];
+  Vector biases[kTileVectors];
+  ASKWELL_UNROLL
+  for (std::size_t v = 0; v < kTileVectors; ++v) {
+    steps[v] = load(linear.weight_step + column + v * kLanes);
+    weight_sums[v] = load(linear.weight_sum + column + v * kLanes);
+    biases[v] = load(linear.bias + column + v * kLanes);
+  }
+  for (std::size_t row = 0; row < input.rows; ++row, out += linear.outputs, sums += kStrip) {
     const Vector low = splat(input.scales[row].low);
     const Vector step = splat(input.scales[row].step);
-    for (std::size_t i = column; i < column + kStrip; i += kLanes, sums += kLanes) {
-      const Vector base = hn::MulAdd(low, load(linear.weight_sum + i), load(linear.bias + i));
-      const Vector sum = hn::ConvertTo(kFloats, hn::Load(kInts, sums));
-      const Vector value = hn::MulAdd(sum, hn::Mul(step, load(linear.weight_step + i)), base);
-      store(activate<Kind>(value), out + i);
+    ASKWELL_UNROLL
+    for (std::size_t v = 0; v < kTileVectors; ++v) {
+      const Vector sum = hn::ConvertTo(kFloats, hn::Load(kInts, sums + v * kLanes));
+      const Vector value = hn::MulAdd(sum, hn::Mul(step, steps[v]), hn::MulAdd(low, weight_sums[v], biases[v]));
+      constexpr bool kGelu = Kind == Activation::gelu || Kind == Activation::gelu_tanh;
+      store(kGelu ? rough_gelu(value) : activate<Kind>(value), out + column + v * kLanes);
     }
+  }
+}
+
+template <Activation Kind>
+void finish_rows(const Linear& linear, std::size_t column, const LinearInput& input,
+                 const std::int32_t* sums, float* out) {
+  if (sums != nullptr) {
+    for (std::size_t i = 0; i < kStrip; i += kTileVectors * kLanes)
+      finish_int8_rows<Kind>(linear, column + i, input, sums + i, out);
+    return;
+  }
+  for (std::size_t row = 0; row < input.rows; ++row, out += linear.outputs) {
+    for (std::size_t i = column; i < column + kStrip; i += kLanes)
+      store(activate<Kind>(hn::Add(load(out + i), load(linear.bias + i))), out + i);
   }
 }
 

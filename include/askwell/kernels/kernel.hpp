@@ -183,7 +183,7 @@ RowScale quantize_row(const Kernel& kernel, const Linear& linear, const float* r
                       std::uint8_t* out);
 
 /// The most rows that one call of `apply_strips` takes.
-inline constexpr std::size_t kMaxBlockRows = 16 * kTileRows;
+inline constexpr std::size_t kMaxBlockRows = 130;
 
 /// Computes strips [first, last) of `activation(linear(input))` into rows of `linear.outputs`.
 void apply_strips(const Kernel& kernel, const Linear& linear, const LinearInput& input,
