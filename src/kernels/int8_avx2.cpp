@@ -20,11 +20,10 @@ namespace {
 /// three. kMaxLaneSum rules out overflow.
 template <std::size_t Rows>
 ASKWELL_TARGET("avx2")
-void multiply(const Int8Tile& tile) {
+void multiply(const Int8Tile tile) {
   const std::size_t depth = tile.depth;
   const std::uint8_t* activations = tile.activations;
   const auto* weights = reinterpret_cast<const __m256i*>(tile.panels);
-  const std::int8_t* upcoming = tile.upcoming;
   auto* sums = reinterpret_cast<__m256i*>(tile.sums);
   constexpr std::size_t kRowVectors = kStrip * sizeof(std::int32_t) / sizeof(__m256i);
   ASKWELL_UNROLL
@@ -38,7 +37,7 @@ void multiply(const Int8Tile& tile) {
     for (std::size_t k = 0; k < kRun; k += 4) {
       const __m256i halves[2] = {_mm256_loadu_si256(weights), _mm256_loadu_si256(weights + 1)};
       weights += 2;
-      prefetch_to_l2(upcoming + (run + k) * kPanel);
+      prefetch_upcoming(tile, run + k);
       ASKWELL_UNROLL
       for (std::size_t row = 0; row < Rows; ++row) {
         const __m256i inputs = _mm256_set1_epi32(load_quad(activations + row * depth + run + k));

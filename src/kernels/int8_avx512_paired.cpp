@@ -22,7 +22,7 @@ struct Step {
 };
 
 ASKWELL_AVX512 inline Step load_weights(const Int8Tile& tile, std::size_t k) {
-  prefetch_to_l2(tile.upcoming + k * kPanel);
+  prefetch_upcoming(tile, k);
   Step step;
   ASKWELL_UNROLL
   for (std::size_t p = 0; p < kPanels; ++p)

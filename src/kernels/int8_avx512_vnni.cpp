@@ -6,7 +6,7 @@ namespace {
 constexpr std::size_t kPanels = kStrip / kPanel;
 
 template <std::size_t Rows>
-ASKWELL_AVX512 void multiply(const Int8Tile& tile) {
+ASKWELL_AVX512 void multiply(const Int8Tile tile) {
   const std::size_t depth = tile.depth;
   __m512i sums[Rows * kPanels];
   ASKWELL_UNROLL
@@ -21,7 +21,7 @@ ASKWELL_AVX512 void multiply(const Int8Tile& tile) {
     for (std::size_t p = 0; p < kPanels; ++p) {
       weights[p] = _mm512_loadu_si512(tile.panels + (p * depth + k) * kPanel);
     }
-    prefetch_to_l2(tile.upcoming + k * kPanel);
+    prefetch_upcoming(tile, k);
     ASKWELL_UNROLL
     for (std::size_t row = 0; row < Rows; ++row) {
       const __m512i inputs = _mm512_set1_epi32(load_quad(tile.activations + row * depth + k));

@@ -32,7 +32,7 @@ void multiply(const Int8Tile tile) {
   do {
     const __m256i halves[2] = {_mm256_loadu_si256(weights), _mm256_loadu_si256(weights + 1)};
     weights += 2;
-    prefetch_to_l2(tile.upcoming + k * kPanel);
+    prefetch_upcoming(tile, k);
     ASKWELL_UNROLL
     for (std::size_t i = 0; i < 2 * Rows; ++i) {
       const __m256i inputs =

@@ -19,7 +19,7 @@ constexpr std::size_t kVectors = kPanel / kLanes;
 
 /// Activations have seven bits, so the signed instruction reads them rightly.
 template <std::size_t Rows>
-void multiply(const Int8Tile& tile) {
+void multiply(const Int8Tile tile) {
   const std::size_t depth = tile.depth;
   int32x4_t sums[Rows][kVectors];
   ASKWELL_UNROLL
@@ -33,7 +33,7 @@ void multiply(const Int8Tile& tile) {
     for (std::size_t v = 0; v < kVectors; ++v) {
       weights[v] = vld1q_s8(tile.panels + k * kPanel + v * sizeof(int8x16_t));
     }
-    prefetch_to_l2(tile.upcoming + k * kPanel);
+    prefetch_upcoming(tile, k);
     ASKWELL_UNROLL
     for (std::size_t row = 0; row < Rows; ++row) {
       const int8x16_t inputs =

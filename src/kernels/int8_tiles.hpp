@@ -50,6 +50,9 @@ inline std::int32_t load_quad(const std::uint8_t* bytes) {
   return quad;
 }
 
-inline void prefetch_to_l2(const void* address) { __builtin_prefetch(address, 0, 2); }
+/// Fetches to the second-level cache what lies `input` deep in the upcoming panel.
+inline void prefetch_upcoming(const Int8Tile& tile, std::size_t input) {
+  if (tile.upcoming != nullptr) __builtin_prefetch(tile.upcoming + input * kPanel, 0, 2);
+}
 
 }  // namespace askwell::kernels

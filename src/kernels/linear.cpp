@@ -14,16 +14,15 @@ void sum_int8_strip(const Kernel& kernel, const Linear& linear, const LinearInpu
     const std::size_t first = column + offset;
     for (std::size_t tile = 0; tile < tiles; ++tile) {
       const std::size_t row = tile * input.rows / tiles;
-      // While these weights are reused, each tile fetches one panel of the next ones.
-      const std::size_t ahead =
-          kernel.tile_columns + std::min(tile * kPanel, kernel.tile_columns - kPanel);
-      const std::size_t upcoming = std::min(first + ahead, linear.outputs - kPanel);
+      // While these weights are reused, the first tiles each fetch one panel of the next ones.
+      const std::size_t upcoming = first + kernel.tile_columns + tile * kPanel;
+      const bool fetches = tile * kPanel < kernel.tile_columns && upcoming < linear.outputs;
       kernel.multiply_tile({.rows = (tile + 1) * input.rows / tiles - row,
                             .depth = depth,
                             .activations = input.quantized + row * depth,
                             .panels = linear.int8 + first * depth,
                             .sums = sums + row * kStrip + offset,
-                            .upcoming = linear.int8 + upcoming * depth,
+                            .upcoming = fetches ? linear.int8 + upcoming * depth : nullptr,
                             .scales = input.scales + row,
                             .pair_excess = linear.pair_excess + first});
     }

@@ -156,7 +156,7 @@ struct Int8Tile {
   const std::uint8_t* activations;  ///< `depth` a row.
   const std::int8_t* panels;
   std::int32_t* sums;           ///< kStrip a row, aligned.
-  const std::int8_t* upcoming;  ///< A panel worth prefetching.
+  const std::int8_t* upcoming;  ///< Null, or a panel worth prefetching.
   const RowScale* scales;
   const std::int32_t* pair_excess;  ///< Of each column.
 };
