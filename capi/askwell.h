@@ -246,7 +246,7 @@ typedef struct askwell_reader_options {
   int32_t no_answer;
   int32_t passage_format;
   int32_t use_cuda;    /* Nonzero: run on a GPU through libtorch, for large batches. */
-  int32_t all_windows; /* Nonzero: read all of a long passage at once. */
+  int32_t all_windows; /* Nonzero: read every window and token in full. */
   int32_t reserved;
 } askwell_reader_options;
 
@@ -805,7 +805,9 @@ typedef struct askwell_faq_options {
   askwell_text kernel;
   size_t top; /* Candidates for each question. Default: 3. */
   size_t max_question_bytes;
-  double threshold; /* Default: the model's. Negative: always answer. */
+  double threshold;      /* Default: the model's. Negative: always answer. */
+  int32_t always_encode; /* Nonzero: also where the question's words leave no doubt. */
+  int32_t reserved;
 } askwell_faq_options;
 
 typedef struct askwell_faq_candidate {

@@ -69,7 +69,8 @@ askwell_status askwell_faq_create(const askwell_faq_model* model,
   return create(faq, error, [&] {
     const askwell_faq_options given = read_options(options);
     FaqAskOptions chosen{.session = session_options(given),
-                         .threshold = zero_if_negative(given.threshold)};
+                         .threshold = zero_if_negative(given.threshold),
+                         .always_encode = given.always_encode != 0};
     set_if_given(chosen.top, given.top);
     set_if_given(chosen.limits.max_question_bytes, given.max_question_bytes);
     Faq session(require(model, "model").view->model, chosen);

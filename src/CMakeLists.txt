@@ -7,6 +7,7 @@ add_library(askwell_core STATIC
   faq/corpus.cpp
   faq/faq.cpp
   faq/faq_model.cpp
+  faq/first_stage.cpp
   faq/lexicon.cpp
   faq/lfda.cpp
   faq/mlp.cpp

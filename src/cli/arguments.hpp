@@ -33,6 +33,7 @@ struct FaqArguments {
   bool replace = false;
   bool automatic_threshold = false;
   std::size_t top = FaqAskOptions().top;
+  bool always_encode = false;
   std::string report;
 };
 

@@ -34,7 +34,7 @@ FaqResources resources(const Arguments& arguments, ProgressBar& bar) {
 Faq open_session(const Arguments& arguments) {
   return Faq(FaqModel::load(arguments.faq.file, encoder_source(arguments, arguments.model)),
              {arguments.session, arguments.input.limits, arguments.faq.top,
-              arguments.faq.recipe.threshold});
+              arguments.faq.recipe.threshold, arguments.faq.always_encode});
 }
 
 Record to_record(const Hyperparameters& values, Classifier classifier) {

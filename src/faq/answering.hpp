@@ -10,7 +10,7 @@
 
 namespace askwell::faq {
 
-/// What `Faq::ask` gives for questions whose features in the model's space are known.
+/// What `Faq::ask` gives with `always_encode`, for questions whose features are known.
 std::vector<FaqAnswer> answer_vectorised(const FaqModel& model,
                                          std::span<const std::string_view> questions,
                                          const Features& features, std::size_t top);

@@ -34,15 +34,17 @@ bool has_letters(std::string_view text) {
 
 class Judge {
  public:
-  Judge(const Trained& trained, std::string_view question, const Probe& probe, RowVector scores)
+  Judge(const Trained& trained, const Calibration& calibration, const Proximity& proximity,
+        std::string_view question, const Probe& probe, RowVector scores)
       : trained_(trained),
+        calibration_(calibration),
         question_(question),
         probe_(probe),
-        evidence_(gather_evidence(std::move(scores), probe, trained.proximity,
-                                  trained.corpus.out_of_scope)) {}
+        evidence_(
+            gather_evidence(std::move(scores), probe, proximity, trained.corpus.out_of_scope)) {}
 
   [[nodiscard]] FaqAnswer answer(std::size_t top, float threshold) const {
-    const RowVector probabilities = trained_.calibration.probabilities(evidence_);
+    const RowVector probabilities = calibration_.probabilities(evidence_);
     std::vector<Index> ranked(trained_.data.entries.size());
     std::iota(ranked.begin(), ranked.end(), 0);
     std::erase_if(ranked, [&](Index entry) { return !trained_.proximity.has_examples(entry); });
@@ -55,7 +57,7 @@ class Judge {
 
     const float best = probabilities[ranked[0]];
     FaqAnswer result;
-    result.confidence = trained_.calibration.confidence(evidence_, best);
+    result.confidence = calibration_.confidence(evidence_, best);
     Archive::require(result.confidence >= 0 && result.confidence <= 1, "its calibration");
     result.tied = ranked.size() > 1 && (probabilities[ranked[1]] >= kTieRatio * best ||
                                         shares_nearest_wording(ranked[1]));
@@ -63,7 +65,7 @@ class Judge {
       // Ambiguous: one of the two is likely right, and the doubt is which.
       const float either = ranked.size() > 1 ? best + probabilities[ranked[1]] : best;
       const bool contested = result.tied || best < 0.75F * either;
-      const float either_confidence = trained_.calibration.confidence(evidence_, either);
+      const float either_confidence = calibration_.confidence(evidence_, either);
       result.reason = contested && either_confidence >= std::max(threshold, 0.5F)
                           ? FaqReason::ambiguous
                           : rejection();
@@ -106,10 +108,45 @@ class Judge {
   }
 
   const Trained& trained_;
+  const Calibration& calibration_;
   std::string_view question_;
   const Probe& probe_;
   Evidence evidence_;
 };
+
+/// `stage` is the model's own parts, or its first stage. `corpus` is in the same space as
+/// `features`.
+template <class Stage>
+std::vector<FaqAnswer> judge_all(const FaqModel& model, const Stage& stage, const Features& corpus,
+                                 std::span<const std::string_view> questions,
+                                 const Features& features, std::size_t top) {
+  const Matrix scores = stage.scorer->score(features);
+  std::vector<FaqAnswer> answers;
+  for (std::size_t i = 0; i < questions.size(); ++i) {
+    const Probe probe(features, i, corpus);
+    answers.push_back(Judge(model.trained(), stage.calibration, stage.proximity, questions[i],
+                            probe, scores.row(static_cast<Index>(i)))
+                          .answer(top, model.threshold()));
+    answers.back().data = model.shared_data();
+  }
+  return answers;
+}
+
+/// Fills in the answers that the first stage is sure of, and adds the other questions to `open`.
+void answer_from_terms(const FaqModel& model, const FirstStage& stage,
+                       std::span<const std::string_view> questions, std::size_t top,
+                       std::span<FaqAnswer> answers, std::vector<std::size_t>& open,
+                       const Cancellation* cancellation) {
+  in_steps("", questions.size(), {}, [&](std::size_t first, std::size_t count) {
+    const std::span<const std::string_view> step = questions.subspan(first, count);
+    const Features terms = model.trained().vectors.space.vectorise(step, nullptr, cancellation);
+    std::size_t index = first;
+    for (FaqAnswer& answer : judge_all(model, stage, stage.features, step, terms, top)) {
+      if (!answer.passes(std::max(stage.gate, model.threshold()))) open.push_back(index);
+      answers[index++] = std::move(answer);
+    }
+  });
+}
 
 }  // namespace
 
@@ -117,15 +154,7 @@ std::vector<FaqAnswer> answer_vectorised(const FaqModel& model,
                                          std::span<const std::string_view> questions,
                                          const Features& features, std::size_t top) {
   const Trained& trained = model.trained();
-  const Matrix scores = trained.scorer->score(features);
-  std::vector<FaqAnswer> answers;
-  for (std::size_t i = 0; i < questions.size(); ++i) {
-    const Probe probe(features, i, trained.vectors.features);
-    answers.push_back(Judge(trained, questions[i], probe, scores.row(static_cast<Index>(i)))
-                          .answer(top, model.threshold()));
-    answers.back().data = model.shared_data();
-  }
-  return answers;
+  return judge_all(model, trained, trained.vectors.features, questions, features, top);
 }
 
 }  // namespace faq
@@ -134,6 +163,7 @@ Faq::Faq(FaqModel model, const FaqAskOptions& options)
     : model_(options.threshold ? model.with_threshold(options.threshold) : std::move(model)),
       limits_(options.limits),
       top_(std::max<std::size_t>(options.top, 1)),
+      always_encode_(options.always_encode),
       embedder_(faq::make_embedder(model_.recipe().vectoriser, model_.encoder(), options.session,
                                    options.limits)) {}
 
@@ -143,13 +173,24 @@ std::vector<FaqAnswer> Faq::ask(std::span<const std::string_view> questions,
     check_question(questions[i], limits_,
                    questions.size() == 1 ? "question" : fmt::format("question {}", i + 1));
   }
-  std::vector<FaqAnswer> answers;
-  in_steps("", questions.size(), {}, [&](std::size_t first, std::size_t count) {
-    const std::span<const std::string_view> step = questions.subspan(first, count);
-    const faq::Features features = model_.trained().vectors.space.vectorise(
-        step, embedder_ ? &*embedder_ : nullptr, cancellation);
+  const faq::Trained& trained = model_.trained();
+  std::vector<FaqAnswer> answers(questions.size());
+  std::vector<std::size_t> open;
+  if (trained.first_stage && !always_encode_) {
+    faq::answer_from_terms(model_, *trained.first_stage, questions, top_, answers, open,
+                           cancellation);
+  } else {
+    open.resize(questions.size());
+    std::iota(open.begin(), open.end(), 0);
+  }
+  in_steps("", open.size(), {}, [&](std::size_t first, std::size_t count) {
+    std::vector<std::string_view> step;
+    for (const std::size_t index : std::span(open).subspan(first, count))
+      step.push_back(questions[index]);
+    const faq::Features features =
+        trained.vectors.space.vectorise(step, embedder_ ? &*embedder_ : nullptr, cancellation);
     for (FaqAnswer& answer : faq::answer_vectorised(model_, step, features, top_))
-      answers.push_back(std::move(answer));
+      answers[open[first++]] = std::move(answer);
   });
   return answers;
 }

@@ -13,9 +13,10 @@ namespace {
 
 static_assert(sizeof(std::size_t) == 8, "sizes are stored in 64 bits");
 
-/// A model without an adapter keeps the first version, which every release opens.
+/// A model takes the lowest version that holds it, so that the most releases open it.
 constexpr std::uint64_t kPlainVersion = 1;
 constexpr std::uint64_t kTunedVersion = 2;
+constexpr std::uint64_t kStagedVersion = 3;
 
 struct Header {
   std::array<char, 8> magic = {'A', 'K', 'W', 'F', 'A', 'Q', '\r', '\n'};
@@ -68,6 +69,13 @@ void transfer_model(Archive& archive, Trained& trained, float& threshold) {
   if (archive.reading()) trained.scorer = make_scorer(trained.recipe.classifier);
   trained.scorer->transfer(archive, space.shape(), trained.data.entries.size());
   if (trained.adapter) archive(trained.adapter->config, trained.adapter->weights);
+  if (trained.first_stage)
+    trained.first_stage->transfer(archive, trained.corpus, space.lexicon.size());
+}
+
+std::uint64_t version_of(const Trained& trained) {
+  if (trained.first_stage) return kStagedVersion;
+  return trained.adapter ? kTunedVersion : kPlainVersion;
 }
 
 std::string_view checked_body(std::string_view file, Header& header) {
@@ -78,9 +86,9 @@ std::string_view checked_body(std::string_view file, Header& header) {
   if (file.size() < sizeof header) fail(ErrorCode::bad_file, "the file is truncated");
   std::memcpy(&header, file.data(), sizeof header);
   file.remove_prefix(sizeof header);
-  if (header.version != kPlainVersion && header.version != kTunedVersion) {
-    fail(ErrorCode::unsupported, "its format version is {}, and this release reads {} and {}",
-         header.version, kPlainVersion, kTunedVersion);
+  if (header.version < kPlainVersion || header.version > kStagedVersion) {
+    fail(ErrorCode::unsupported, "its format version is {}, and this release reads {} to {}",
+         header.version, kPlainVersion, kStagedVersion);
   }
   if (file.size() < header.size)
     fail(ErrorCode::bad_file, "the file is truncated: {} bytes are missing",
@@ -103,6 +111,7 @@ FaqModel FaqModel::load(const std::filesystem::path& path, const EncoderSource& 
         faq::Header header;
         Archive archive(faq::checked_body(file.view, header));
         if (header.version == faq::kTunedVersion) trained->adapter.emplace();
+        if (header.version == faq::kStagedVersion) trained->first_stage.emplace();
         faq::transfer_model(archive, *trained, threshold);
         Archive::require(archive.exhausted(), "it has bytes left over");
         file = {};
@@ -121,7 +130,7 @@ void FaqModel::save(const std::filesystem::path& path) const {
   float threshold = threshold_.value_or(-1);
   // An archive that writes changes nothing.
   faq::transfer_model(archive, const_cast<faq::Trained&>(*trained_), threshold);
-  const faq::Header header{.version = tuned() ? faq::kTunedVersion : faq::kPlainVersion,
+  const faq::Header header{.version = faq::version_of(*trained_),
                            .size = archive.written().size(),
                            .checksum = hash_bytes(archive.written())};
   write_file(path, {{reinterpret_cast<const char*>(&header), sizeof header}, archive.written()});

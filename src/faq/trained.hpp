@@ -7,6 +7,7 @@
 
 #include "askwell/faq/faq_model.hpp"
 #include "faq/calibration.hpp"
+#include "faq/first_stage.hpp"
 #include "faq/scorer.hpp"
 #include "faq/vector_space.hpp"
 
@@ -24,7 +25,8 @@ struct Trained {
   Vectorised vectors;
   std::unique_ptr<Scorer> scorer;
   Calibration calibration;
-  Proximity proximity;  ///< Not saved: it follows from the rest.
+  Proximity proximity;                    ///< Not saved: it follows from the rest.
+  std::optional<FirstStage> first_stage;  ///< Never with an adapter.
 };
 
 void check_hyperparameters(const Hyperparameters& values);

@@ -1,8 +1,6 @@
 #include "askwell/faq/training.hpp"
 
 #include <algorithm>
-#include <atomic>
-#include <iterator>
 
 #include "askwell/model/hub.hpp"
 #include "faq/trained.hpp"
@@ -41,33 +39,13 @@ void search_settings(Trained& trained, std::span<const Fold> folds, const FaqRes
 /// Trains the classifier and, beside it, those of the folds. Returns the folds' trials.
 std::vector<Trial> fit(Trained& trained, std::span<const Fold> folds,
                        const FaqResources& resources) {
-  const FaqRecipe& recipe = trained.recipe;
   const Features& features = trained.vectors.features;
-  const Validation validation{trained.corpus, features, resources.cancellation};
-  const Members members = trained.corpus.members();
-  std::vector<std::vector<Trial>> results(folds.size());
-  trained.scorer = make_scorer(recipe.classifier);
-  std::atomic<std::size_t> done = 0;
-  if (resources.progress) resources.progress("training", 0, folds.size() + 1);
-  ThreadPool(resources.session.threads)
-      .run(folds.size() + 1, [&](std::size_t job, std::size_t worker) {
-        if (job == 0) {
-          trained.scorer->train(
-              {features, members, recipe.hyperparameters, recipe.seed, resources.cancellation});
-        } else {
-          results[job - 1] = validation.run(folds[job - 1], recipe);
-        }
-        ++done;
-        if (worker == 0 && resources.progress)
-          resources.progress("training", done, folds.size() + 1);
-      });
-  trained.proximity = Proximity(features, members);
+  trained.scorer = make_scorer(trained.recipe.classifier);
+  trained.proximity = Proximity(features, trained.corpus.members());
   trained.summary.examples = trained.corpus.entries.back().end;
-
-  std::vector<Trial> trials;
-  for (std::vector<Trial>& fold : results)
-    std::move(fold.begin(), fold.end(), std::back_inserter(trials));
-  return trials;
+  ThreadPool pool(resources.session.threads);
+  return Validation{trained.corpus, features, resources.cancellation}.fit(
+      *trained.scorer, folds, trained.recipe, pool, resources.progress);
 }
 
 void calibrate(Trained& trained, std::span<const Trial> trials) {
@@ -109,8 +87,14 @@ void vectorise(Trained& trained, const std::shared_ptr<const Model>& encoder,
 }
 
 void fit_and_calibrate(Trained& trained, const FaqResources& resources) {
-  calibrate(trained,
-            fit(trained, calibration_folds(trained.corpus, trained.recipe.seed), resources));
+  const std::vector<Fold> folds = calibration_folds(trained.corpus, trained.recipe.seed);
+  const std::vector<Trial> trials = fit(trained, folds, resources);
+  calibrate(trained, trials);
+  if (trained.recipe.vectoriser != Vectoriser::hybrid) return;
+  ThreadPool pool(resources.session.threads);
+  trained.first_stage =
+      train_first_stage({trained.corpus, trained.vectors.features, resources.cancellation},
+                        {folds, trials, trained.calibration}, trained.recipe.seed, pool);
 }
 
 FaqModel finish(const std::shared_ptr<Trained>& trained, std::shared_ptr<const Model> encoder) {

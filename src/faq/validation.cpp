@@ -1,6 +1,8 @@
 #include "faq/validation.hpp"
 
 #include <algorithm>
+#include <atomic>
+#include <iterator>
 #include <numeric>
 
 namespace askwell::faq {
@@ -124,6 +126,27 @@ std::vector<Trial> Validation::run(const Fold& fold, const FaqRecipe& recipe) co
          gather_evidence(scores.row(std::ssize(trials)), Probe(features, test.row, features),
                          proximity, corpus.out_of_scope, test.row)});
   }
+  return trials;
+}
+
+std::vector<Trial> Validation::fit(Scorer& scorer, std::span<const Fold> folds,
+                                   const FaqRecipe& recipe, ThreadPool& pool,
+                                   const Progress& progress) const {
+  std::vector<std::vector<Trial>> results(folds.size());
+  std::atomic<std::size_t> done = 0;
+  if (progress) progress("training", 0, folds.size() + 1);
+  pool.run(folds.size() + 1, [&](std::size_t job, std::size_t worker) {
+    if (job == 0) {
+      scorer.train({features, corpus.members(), recipe.hyperparameters, recipe.seed, cancellation});
+    } else {
+      results[job - 1] = run(folds[job - 1], recipe);
+    }
+    ++done;
+    if (worker == 0 && progress) progress("training", done, folds.size() + 1);
+  });
+  std::vector<Trial> trials;
+  for (std::vector<Trial>& fold : results)
+    std::move(fold.begin(), fold.end(), std::back_inserter(trials));
   return trials;
 }
 

@@ -35,6 +35,11 @@ struct Validation {
 
   [[nodiscard]] std::vector<Trial> run(const Fold& fold, const FaqRecipe& recipe) const;
 
+  /// Trains `scorer` on everything and, beside it, runs the folds. Returns their trials, in order.
+  [[nodiscard]] std::vector<Trial> fit(Scorer& scorer, std::span<const Fold> folds,
+                                       const FaqRecipe& recipe, ThreadPool& pool,
+                                       const Progress& progress = {}) const;
+
   struct Choice {
     Hyperparameters hyperparameters;
     std::size_t held_out = 0;

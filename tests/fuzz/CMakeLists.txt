@@ -13,4 +13,7 @@ if(CMAKE_CXX_COMPILER_ID MATCHES Clang AND CMAKE_CXX_FLAGS MATCHES "-fsanitize=a
 else()
   add_library(fuzz OBJECT EXCLUDE_FROM_ALL ${sources})  # For clang-tidy.
 endif()
-target_link_libraries(fuzz PRIVATE askwell_test_support askwell_train PkgConfig::askwell_zip ZLIB::ZLIB)
+target_link_libraries(fuzz PRIVATE askwell_test_support askwell_train PkgConfig::askwell_zip ZLIB::ZLIB
+                                   Eigen3::Eigen)
+# A seed is made from the parts of a FAQ, so it must name Eigen as the core does.
+target_compile_definitions(fuzz PRIVATE $<TARGET_PROPERTY:askwell_core,COMPILE_DEFINITIONS>)

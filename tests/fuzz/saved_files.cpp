@@ -4,6 +4,7 @@
 #include "askwell/assistant/assistant.hpp"
 #include "askwell/faq/training.hpp"
 #include "askwell/search/index_builder.hpp"
+#include "faq/trained.hpp"
 #include "fuzz/targets.hpp"
 #include "fuzz/workspace.hpp"
 #include "learn/version_log.hpp"
@@ -158,6 +159,19 @@ void seed_faq_file(Seeds& seeds) {
   std::string tuned = seeds.at(seeds.size() - 12) + adapter.written();
   put_number(tuned, 8, 2);
   seeds.push_back(tuned);
+  // Version 3 ends with a first stage, for which a lexical model's own parts will do.
+  const FaqModel lexical =
+      train_faq(data, {Vectoriser::bag_of_words, Classifier::mlp, {.hidden_units = 4}});
+  lexical.save(file);
+  const faq::Trained& parts = lexical.trained();
+  faq::Features features = parts.vectors.features;
+  faq::Calibration calibration = parts.calibration;
+  float gate = 0.5F;
+  Archive stage;
+  stage(features, calibration, gate);
+  parts.scorer->transfer(stage, features.shape(), data.entries.size());
+  seeds.push_back(contents_of(file) + stage.written());
+  put_number(seeds.back(), 8, 3);
 }
 
 void fuzz_index_file(std::string_view input) {

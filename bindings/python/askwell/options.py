@@ -84,6 +84,7 @@ class EmbedderOptions(SessionOptions, total=False):
 class FaqOptions(SearchOptions, total=False):
     top: int
     threshold: float
+    always_encode: bool
 
 
 class FaqReadOptions(FileLimits, total=False):

@@ -54,6 +54,7 @@ struct FaqAskOptions {
   Limits limits{};
   std::size_t top = 3;               ///< The candidates to return. At least two if they are tied.
   std::optional<float> threshold{};  ///< Default: the model's.
+  bool always_encode = false;        ///< Also where the question's words leave no doubt.
 };
 
 /// Answers questions from a FaqModel. One thread uses it at a time.
@@ -76,6 +77,7 @@ class Faq {
   FaqModel model_;
   Limits limits_;
   std::size_t top_;
+  bool always_encode_;
   std::optional<Embedder> embedder_;
 };
 

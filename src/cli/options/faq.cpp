@@ -86,6 +86,11 @@ void Parser::add_faq_commands() {
   add_faq_data(scoring)->required();
   scoring.add_option("--report", faq.report, "Write an HTML page with the triggering curve");
 
+  for (CLI::App* command : {&asking, &scoring}) {
+    command->add_flag("--always-encode", faq.always_encode,
+                      "Run the encoder even where the words leave no doubt");
+  }
+
   CLI::App& updating = add_faq_user(group, "update", "Change entries or the threshold", faq_update);
   CLI::Option* changes = add_faq_data(updating);
   CLI::Option* removal =

@@ -81,7 +81,7 @@ void Parser::add_reading(CLI::App& command) {
       ->capture_default_str();
   add_choice(command, "--no-answer", kNoAnswerNames, reader.no_answer,
              "How the model abstains. Default: from its files");
-  command.add_flag("--all-windows", reader.all_windows, "Read all of a long passage at once");
+  command.add_flag("--all-windows", reader.all_windows, "Read every window and token in full");
   command.add_option("--window", reader.window, "Tokens in one model input. Default: 384")
       ->check(count());
   command.add_option("--step", reader.step, "Tokens between windows. Default: 128 overlap")
