@@ -192,6 +192,48 @@ TEST_CASE("an output is bit for bit the same beside any sequences and on any num
   }
 }
 
+/// After each layer, joins each row that is the same token as the row before.
+struct JoinRepeats : RowMerger {
+  JoinRepeats(const Encoder& merged, const Batch& input) : encoder(merged), batch(input) {}
+
+  void choose(std::size_t layer, std::span<std::uint8_t> joins) override {
+    // Half in the first layer, so that the second merges places of unequal sizes.
+    for (std::size_t row = 1; row < batch.rows().size(); row += layer == 0 ? 2 : 1) {
+      const Places& places = encoder.places();
+      if (batch.rows()[row].position != 0 && batch.rows()[row].id == batch.rows()[row - 1].id &&
+          places.of(row) != places.of(row - 1)) {
+        joins[places.of(row)] = 1;
+      }
+    }
+  }
+
+  const Encoder& encoder;
+  const Batch& batch;
+};
+
+TEST_CASE("merging rows that are equal changes no output") {
+  TinyModel model({.layers = 3});
+  std::ranges::fill(model.tensors.at("embeddings.position_embeddings.weight").values, 0.0F);
+  std::mt19937 random(5);
+  Batch batch;
+  for (const std::size_t length : {150, 1, 37}) {
+    for (std::size_t i = 0; i < length; ++i) batch.add(random() % 3 == 0 ? 4 + random() % 80 : 9);
+    batch.end_sequence();
+  }
+  Encoder whole(model.load(Precision::fp32));
+  Encoder merged(model.load(Precision::fp32));
+  JoinRepeats merger(merged, batch);
+  whole.run(batch);
+  merged.run(batch, nullptr, &merger);
+  CHECK(merged.places().size() < 130);
+  for (std::size_t row = 0; row < batch.rows().size(); ++row) {
+    for (std::size_t i = 0; i < model.shape.hidden; ++i)
+      REQUIRE(std::abs(merged.output(row)[i] - whole.output(row)[i]) < 1e-4);
+  }
+  merged.run(batch);
+  CHECK(std::ranges::equal(merged.output(100), whole.output(100)));
+}
+
 TEST_CASE("'lost card' embeds the same alone and beside a 400-token text") {
   Embedder embedder(TinyModel().load());
   const std::string long_text = fmt::format("{:?<400}", "");

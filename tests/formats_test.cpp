@@ -29,6 +29,8 @@ TEST_CASE("text in any encoding becomes UTF-8") {
   CHECK(decode_text("\xe4\xe0", "windows-1251") == "да");
   check_error(ErrorCode::invalid_text, {"line 2", "byte 3"},
               [] { return decode_text("a\nb\xff", "utf-8"); });
+  check_error(ErrorCode::invalid_text, {"line 2"},
+              [] { return decode_text("a\n\xf7\xa0\xa0\xa0", "utf-8"); });
   check_error(ErrorCode::invalid_text, {"NUL"},
               [] { return decode_text(std::string("h\0i\0", 4)); });
   check_error(ErrorCode::invalid_argument, {"klingon"}, [] { return decode_text("a", "klingon"); });

@@ -235,6 +235,7 @@ TEST_CASE("the fp32 product matches a scalar one at every remainder") {
 TEST_CASE("attention matches a scalar one, whatever the scratch memory held") {
   constexpr std::size_t kWidth = 32;
   for (const std::size_t tokens : {1, 5, 16, 25, 48, 49, 70, 90, 128}) {
+    const bool by_key = tokens % 5 == 0;
     const std::vector<float> q = normals(tokens * kWidth, 1);
     const std::vector<float> k = normals(tokens * kWidth, 2);
     const std::vector<float> v = normals(tokens * kWidth, 3);
@@ -246,7 +247,7 @@ TEST_CASE("attention matches a scalar one, whatever the scratch memory held") {
         const float* query = &q[i * kWidth];
         const double weight =
             std::exp(0.5 * std::inner_product(query, query + kWidth, &k[j * kWidth], 0.0) +
-                     bias[tokens + j - i]);
+                     bias[by_key ? j : tokens + j - i]);
         total += weight;
         for (std::size_t d = 0; d < kWidth; ++d)
           expected[i * kWidth + d] += weight * v[j * kWidth + d];
@@ -257,8 +258,8 @@ TEST_CASE("attention matches a scalar one, whatever the scratch memory held") {
       const auto error_of = [&](const auto& attend) {
         std::vector<float> scratch(attention_scratch(tokens, kWidth), NAN);
         std::vector<float> output(expected.size());
-        attend({tokens, kWidth, q.data(), k.data(), v.data(), kWidth, 0.5F, &bias[tokens],
-                output.data(), kWidth},
+        attend({tokens, kWidth, q.data(), k.data(), v.data(), kWidth, 0.5F,
+                by_key ? nullptr : &bias[tokens], output.data(), kWidth, bias.data()},
                scratch.data());
         return relative_error(output, expected);
       };
@@ -300,6 +301,20 @@ TEST_CASE("GELU and LayerNorm match their definitions") {
     for (std::size_t i = 0; i < values.size(); ++i) {
       REQUIRE(std::abs(activated[i] - values[i] * std::erfc(-values[i] / std::sqrt(2.0)) / 2) <
               3e-6);
+    }
+    // An int8 layer's is rougher. Its sums are zero here, so each row's `low` is the input.
+    Buffer<std::int32_t> sums;
+    std::fill_n(sums.reserve(kStrip), kStrip, 0);
+    const Linear int8{.inputs = kStrip,
+                      .outputs = kStrip,
+                      .bias = zeros.data(),
+                      .weight_step = ones.data(),
+                      .weight_sum = ones.data()};
+    for (const float value : values) {
+      const RowScale scale{value, 1, 0};
+      kernel.floats->finish_strip(int8, 0, {.rows = 1, .scales = &scale}, sums.data(),
+                                  Activation::gelu, activated.data());
+      REQUIRE(std::abs(activated[0] - value * std::erfc(-value / std::sqrt(2.0)) / 2) < 2e-3);
     }
 
     std::vector<float> row(kStrip);

@@ -122,6 +122,34 @@ TEST_CASE("gradients from askwell's kernels are those that libtorch finds alone"
   }
 }
 
+TEST_CASE("full tuning on askwell's kernels finds libtorch's gradients") {
+  const TempDirectory folder;
+  TinyModel({.hidden = 64, .intermediate = 448}).write(folder.path());
+  const StartingModel start{ModelFiles(folder.path().string())};
+  Parameters parameters = full_parameters(start, 1e-4);
+  add_reader_parameters(start, {}, 1, 1, parameters);
+  const Batch batch = random_batch({301, 5, 130}, false);
+  const std::vector<ReaderTarget> targets = {{{{20, 24}}}, {{{302, 303}}}, {{{340, 341}}}};
+  const auto gradients = [&](const kernels::Kernel* kernel) {
+    const auto network =
+        torch_module().make_network({start.config.encoder, start.tensors.checkpoint(), parameters,
+                                     false, kernel, Precision::fp32, 2, 0.1});
+    network->learn_spans(batch, targets, 1, 5);
+    network->update(0, 1);
+    return network->state(true);
+  };
+  const Arrays wanted = gradients(nullptr);
+  const Arrays found = gradients(&kernels::choose_kernel());
+  std::size_t compared = 0;
+  for (const auto& [name, array] : wanted) {
+    if (!name.ends_with("dense.weight/mean") && !name.ends_with("dense.bias/mean")) continue;
+    INFO(name);
+    CHECK(relative_error(found.at(name).values, array.values) < 1e-3);
+    ++compared;
+  }
+  CHECK(compared == 12);
+}
+
 TEST_CASE("the learning rate warms up, peaks at 1 and ends near 0") {
   CHECK(rate_share(0, 1000) == doctest::Approx(0.01));
   CHECK(rate_share(50, 1000) == doctest::Approx(1).epsilon(0.01));

@@ -103,6 +103,32 @@ TEST_CASE("a long passage is read where it has the question's words, and in full
         "okafor");
 }
 
+TEST_CASE("skimming merges the tokens that its probes rule out, and keeps the answer") {
+  // The last probe reads a word's start logit.
+  TinyModel model = talking_model();
+  TestTensor probes{{kSkimmedLayers, 8 + kernels::kPanel}, {}};
+  probes.values.resize(probes.shape[0] * probes.shape[1]);
+  probes.values[2 * probes.shape[1]] = 10;
+  model.files["askwell.safetensors"] =
+      to_safetensors({{"skim.weight", probes}, {"skim.bias", {{3}, {0, 0, 0}}}});
+  Reader skimming(model.load(), {.top = 2});
+  Reader thorough(model.load(), {.top = 2, .all_windows = true});
+  std::string passage;
+  for (int word = 0; word < 90; ++word)
+    passage += word == 31 ? "cafe " : word == 70 ? "okafor " : "soil ";
+  const Answer skimmed = skimming.ask("who is it?", passage);
+  const Answer full = thorough.ask("who is it?", passage);
+  CHECK(skimming.encoder().places().size() < 12);
+  CHECK(thorough.encoder().places().size() > 90);
+  for (std::size_t rank = 0; rank < 2; ++rank) {
+    CHECK(skimmed.candidates.at(rank).text == (rank == 0 ? "okafor" : "cafe"));
+    CHECK(skimmed.candidates.at(rank).score == full.candidates.at(rank).score);
+  }
+  // A short passage is read in full.
+  CHECK(skimming.ask("who?", "soil soil soil okafor").best().text == "okafor");
+  CHECK(skimming.encoder().places().is_alone(skimming.encoder().places().size() - 3));
+}
+
 TEST_CASE("spans that agree outweigh a slightly likelier one that stands alone") {
   std::vector<TokenSpan> spans{{0, 2, 1}, {10, 20, 0.5F}, {10, 30, 0.5F}};
   favour_consensus(spans);

@@ -96,6 +96,39 @@ TEST_CASE_FIXTURE(Workshop, "full tuning learns the same, and needs no base mode
   check_toy_task(trained);
 }
 
+/// Each passage hides one colour among 60 words.
+ReadingSet colour_set(std::size_t count, unsigned seed) {
+  std::mt19937 random(seed);
+  ReadingSet set;
+  for (std::size_t i = 0; i < count; ++i) {
+    const std::size_t start = 4 * (random() % 60);
+    std::string& passage = set.passages.emplace_back();
+    while (passage.size() < 240)
+      passage += passage.size() == start ? "red " : random() % 2 == 0 ? "cat " : "dog ";
+    set.questions.push_back({std::to_string(i), "?", i, {"red"}, {{start, start + 3}}});
+  }
+  return set;
+}
+
+TEST_CASE_FIXTURE(Workshop,
+                  "a deep model learns to skim from much data, and keeps that with little") {
+  TinyModel({.hidden = 16, .heads = 1, .intermediate = 16, .layers = 6, .positions = 128},
+            {"red", "cat", "dog"})
+      .write(folder.path() / "deep");
+  const auto learn = [&](const char* from, const char* out, std::size_t questions, double epochs) {
+    train_reader(ModelFiles((folder.path() / from).string()), {colour_set(questions, 1)},
+                 {colour_set(20, 2)}, folder.path() / out,
+                 {.rank = 8, .epochs = epochs, .learning_rate = 5e-3, .checks = 1},
+                 {.session = {.threads = 1}});
+    Reader trained = reader(out);
+    CHECK(trained.ask("?", colour_set(1, 3).passages[0]).best().text == "red");
+    return trained.encoder().places().size();
+  };
+  CHECK(learn("deep", "little", 500, 2) == 64);
+  CHECK(learn("little", "much", 3000, 0.1) < 20);
+  CHECK(learn("much", "again", 30, 1) < 20);
+}
+
 TEST_CASE_FIXTURE(Workshop, "data without acts or history gives a model without heads or marks") {
   const ReadingSet squad{{"soil 7 soil", "red dog"},
                          {{"a", "price ?", 0, {"7"}, {{5, 6}}},

@@ -1,7 +1,8 @@
 // Part of float_ops.cpp: scaled dot-product attention, a few query rows at a time.
 
 /// Minimax fits of 2^x on [-0.5, 0.5], to 3e-6 and to 8e-5.
-inline constexpr std::array kFineExp2 = {0.999999261F, 0.693121808F, 0.240247449F, 0.0559179166F, 0.00957012066F};
+inline constexpr std::array kFineExp2 = {0.999999261F, 0.693121808F, 0.240247449F, 0.0559179166F,
+                                         0.00957012066F};
 inline constexpr std::array kRoughExp2 = {0.99992807F, 0.69326099F, 0.24261112F, 0.05517166F};
 
 /// 2^x for x <= 0. It stops at 2^-60, which keeps slow subnormals out of the products.
@@ -74,8 +75,8 @@ void multiply_by_strips(const float* left, std::size_t stride, std::size_t rows,
 }
 
 /// Null, or what is added to each of a query's scores.
-HWY_INLINE const float* distance_bias(const AttentionHead& head, std::size_t query) {
-  return head.distance_bias != nullptr ? head.distance_bias - query : nullptr;
+HWY_INLINE const float* score_bias(const AttentionHead& head, std::size_t query) {
+  return head.distance_bias != nullptr ? head.distance_bias - query : head.key_bias;
 }
 
 /// Replaces a row of scores by unnormalised weights, and returns their sum.
@@ -118,7 +119,7 @@ inline void attend(const AttentionHead& head, float* scratch) {
     std::array<float, kAttentionRows> sums;
     for (std::size_t row = 0; row < rows; ++row) {
       sums[row] = exponentiate(scores + row * columns, head.tokens, head.scale,
-                               distance_bias(head, first + row));
+                               score_bias(head, first + row));
     }
     float* output = head.output + first * head.output_stride;
     multiply(

@@ -37,7 +37,7 @@ inline void attend_backward(const AttentionHead& head, const AttentionGradients&
     for (std::size_t row = 0; row < rows; ++row) {
       float* weight = weights + row * columns;
       float* slope = slopes + row * columns;
-      const float* bias = distance_bias(head, first + row);
+      const float* bias = score_bias(head, first + row);
       const Vector share = splat(1 / exponentiate(weight, head.tokens, head.scale, bias));
       const Vector mean = splat(dot(incoming + row * head.output_stride,
                                     head.output + (first + row) * head.output_stride, width));

@@ -25,7 +25,8 @@ HWY_INLINE Vector round_to_pair(Vector low, Vector high, Vector factor) {
   const auto round = [&](Vector value) HWY_ATTR {
     return hn::BitCast(kInts, hn::MulAdd(value, factor, splat(kRounder)));
   };
-  return hn::BitCast(kFloats, hn::OrAnd(hn::ShiftLeft<16>(round(high)), round(low), hn::Set(kInts, 0xFFFF)));
+  return hn::BitCast(kFloats,
+                     hn::OrAnd(hn::ShiftLeft<16>(round(high)), round(low), hn::Set(kInts, 0xFFFF)));
 }
 
 HWY_INLINE Vector load_sums(const float* from) {
@@ -77,24 +78,31 @@ inline float pair_values(const AttentionHead& head, float* out) {
 
 /// Turns rows of integer scores into pairs of weights that sum to kWeightSum. Each step is done
 /// for all rows before the next, so that one row's reduction does not hold up the others.
-inline void pair_weights(const AttentionHead& head, std::size_t first, std::size_t rows, float scale, float* scores) {
+inline void pair_weights(const AttentionHead& head, std::size_t first, std::size_t rows,
+                         float scale, float* scores) {
   const std::size_t tokens = head.tokens;
   const std::size_t columns = round_up(tokens, 2 * kLanes);
   const std::size_t last = columns - 2 * kLanes;
   const Vector factor = splat(scale * std::numbers::log2e_v<float>);
   const Vector lowest = splat(-1e30F);
-  const auto inside = [&](std::size_t from) HWY_ATTR { return hn::FirstN(kFloats, std::max(tokens, from) - from); };
+  const auto inside = [&](std::size_t from)
+                          HWY_ATTR { return hn::FirstN(kFloats, std::max(tokens, from) - from); };
   const auto low_tail = inside(last);
   const auto high_tail = inside(last + kLanes);
   std::array<float, kAttentionRows> shifts;
   for (std::size_t row = 0; row < rows; ++row) {
     float* score = scores + row * columns;
-    const float* bias = distance_bias(head, first + row);
+    const float* bias = score_bias(head, first + row);
     const auto exponent = [&](std::size_t i) HWY_ATTR {
       const Vector scaled = hn::Mul(load_sums(score + i), factor);
-      return bias == nullptr ? scaled : hn::MulAdd(load(bias + i), splat(std::numbers::log2e_v<float>), scaled);
+      return bias == nullptr
+                 ? scaled
+                 : hn::MulAdd(load(bias + i), splat(std::numbers::log2e_v<float>), scaled);
     };
-    Vector highest[2] = {hn::IfThenElse(low_tail, exponent(last), lowest), last + kLanes < tokens ? hn::IfThenElse(high_tail, exponent(last + kLanes), lowest) : lowest};
+    Vector highest[2] = {hn::IfThenElse(low_tail, exponent(last), lowest),
+                         last + kLanes < tokens
+                             ? hn::IfThenElse(high_tail, exponent(last + kLanes), lowest)
+                             : lowest};
     store(highest[0], score + last);
     store(highest[1], score + last + kLanes);
     for (std::size_t i = 0; i < last; i += 2 * kLanes) {

@@ -51,7 +51,8 @@ void finish_int8_rows(const Linear linear, std::size_t column, const LinearInput
     ASKWELL_UNROLL
     for (std::size_t v = 0; v < kTileVectors; ++v) {
       const Vector sum = hn::ConvertTo(kFloats, hn::Load(kInts, sums + v * kLanes));
-      const Vector value = hn::MulAdd(sum, hn::Mul(step, steps[v]), hn::MulAdd(low, weight_sums[v], biases[v]));
+      const Vector value =
+          hn::MulAdd(sum, hn::Mul(step, steps[v]), hn::MulAdd(low, weight_sums[v], biases[v]));
       constexpr bool kGelu = Kind == Activation::gelu || Kind == Activation::gelu_tanh;
       store(kGelu ? rough_gelu(value) : activate<Kind>(value), out + column + v * kLanes);
     }

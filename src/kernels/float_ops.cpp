@@ -68,7 +68,7 @@ constexpr float kRounder = 0x1.8p23F;
 // clang-format on
 
 [[maybe_unused]] constexpr FloatOps kOps = {
-    multiply<>, attend,   attend_quickly, attend_backward, add_and_normalize,
+    multiply<>, attend,   attend_quickly, attend_backward, add_and_normalize, blend,
     dot,        dot_rows, rotate,         quantize,        finish_strip};
 
 }  // namespace

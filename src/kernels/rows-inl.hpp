@@ -39,6 +39,12 @@ inline void dot_rows(const float* vector, const std::int8_t* rows, std::size_t w
   }
 }
 
+inline void blend(const float* row, float share, std::size_t width, float* out) {
+  for (std::size_t i = 0; i < width; i += kLanes)
+    store(hn::MulAdd(load(row + i), splat(share), hn::Mul(load(out + i), splat(1 - share))),
+          out + i);
+}
+
 inline void add_and_normalize(float* row, const float* addend, const LayerNorm& norm) {
   const std::size_t width = padded(norm.width);
   const auto count = static_cast<float>(norm.width);

@@ -35,11 +35,11 @@ void read_settings(const ModelFiles& files, const Json& json, ModelConfig& confi
 }
 
 std::optional<DenseLayer> read_head(const Safetensors& tensors, std::string_view name,
-                                    std::size_t hidden) {
+                                    std::size_t outputs, std::size_t inputs) {
   const std::string weight = fmt::format("{}.weight", name);
   if (!tensors.contains(weight)) return std::nullopt;
-  return DenseLayer{tensors.require(weight, {kActClasses, 3 * hidden}).read(),
-                    tensors.require(fmt::format("{}.bias", name), {kActClasses}).read()};
+  return DenseLayer{tensors.require(weight, {outputs, inputs}).read(),
+                    tensors.require(fmt::format("{}.bias", name), {outputs}).read()};
 }
 
 }  // namespace
@@ -57,8 +57,11 @@ void read_reader_files(const ModelFiles& files, ModelConfig& config) {
         ReaderConfig& reader = config.reader;
         if (tensors.contains(kMarksTensor))
           reader.marks = tensors.require(kMarksTensor, {kMarks, config.encoder.embedding}).read();
-        reader.affirmation = read_head(tensors, kAffirmationHead, config.encoder.hidden);
-        reader.continuation = read_head(tensors, kContinuationHead, config.encoder.hidden);
+        const std::size_t hidden = config.encoder.hidden;
+        reader.affirmation = read_head(tensors, kAffirmationHead, kActClasses, 3 * hidden);
+        reader.continuation = read_head(tensors, kContinuationHead, kActClasses, 3 * hidden);
+        reader.skim = read_head(tensors, kSkimHead, kSkimmedLayers,
+                                hidden + config.encoder.attention_width());
       });
 }
 

@@ -17,6 +17,7 @@ using NamedFiles = std::map<std::string, std::string, std::less<>>;
 inline constexpr std::string_view kMarksTensor = "marks";
 inline constexpr std::string_view kAffirmationHead = "affirmation";
 inline constexpr std::string_view kContinuationHead = "continuation";
+inline constexpr std::string_view kSkimHead = "skim";
 
 /// Fills `config.reader` and `config.no_answer`, if the model has these files.
 void read_reader_files(const ModelFiles& files, ModelConfig& config);

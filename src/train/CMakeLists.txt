@@ -9,7 +9,8 @@ add_library(askwell_train STATIC
   lessons.cpp
   parameters.cpp
   reader_training.cpp
-  run_folder.cpp)
+  run_folder.cpp
+  skim_probes.cpp)
 add_library(askwell::train ALIAS askwell_train)
 set_target_properties(askwell_train PROPERTIES EXPORT_NAME train)
 target_link_libraries(askwell_train

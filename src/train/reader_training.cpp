@@ -9,6 +9,7 @@
 #include "train/lessons.hpp"
 #include "train/parameters.hpp"
 #include "train/run_folder.hpp"
+#include "train/skim_probes.hpp"
 
 namespace askwell {
 namespace train {
@@ -86,6 +87,7 @@ class ReaderTraining {
   ReaderTraining(const StartingModel& start, std::span<const ReadingSet> data, const DevSets& dev,
                  const TrainingRecipe& recipe, const TrainingResources& resources)
       : start_(start),
+        data_(data),
         dev_(dev),
         recipe_(recipe),
         resources_(resources),
@@ -114,6 +116,12 @@ class ReaderTraining {
 
  private:
   using Clock = std::chrono::steady_clock;
+
+  /// The weights of a check, with or without probes for skimming.
+  struct Candidate {
+    std::string tensors;  ///< askwell.safetensors
+    DevResult dev;
+  };
 
   [[nodiscard]] ReaderOptions reader_options() const {
     // Training teaches the null span to a model that had no way to abstain.
@@ -202,28 +210,62 @@ class ReaderTraining {
         {},
         std::max(writer_.options().max_answer_tokens, lessons_.answer_tokens()),
         recipe_.full ? std::nullopt : std::optional(start_.tensors.base_hash())};
-    std::string& settings_file = files[std::string(kReaderSettingsFile)];
-    settings_file = write_reader_settings(settings, files);
-
-    ModelFiles candidate = recipe_.full ? ModelFiles() : start_.files;
-    for (const auto& [name, bytes] : files) candidate.add(name, bytes);
-    Reader reader(Model::load(candidate, {.use_cache = false}), reader_options());
-    if (cuda) reader.encoder().offload(make_accelerator(candidate, Device::cuda));
-    // Questions that it was trained on would make it overconfident.
-    const auto fixed =
-        dev_.trained_on ? std::optional(start_.config.reader.calibration) : std::nullopt;
-    DevResult dev = score_dev(reader, dev_.sets, fixed, resources_.cancellation);
-    result.f1 = dev.f1;
-    result.dev = std::move(dev.scores);
-    if (!folder.best() || result.f1 >= folder.best()->f1) {
-      settings.calibration = dev.calibration;
-      settings_file = write_reader_settings(settings, files);
+    const std::optional<DenseLayer>& inherited = start_.config.reader.skim;
+    Candidate candidate = try_out(files, inherited, settings, cuda);
+    if (result.step == steps_) {
+      Candidate plain = inherited ? try_out(files, {}, settings, cuda) : candidate;
+      if (wins(plain, folder) && can_learn_to_skim(start_.config.encoder, data_))
+        candidate = try_out(files, learn_to_skim(files, settings), settings, cuda);
+      if (candidate.dev.f1 < plain.dev.f1 - kMostSkimmingLoss) candidate = std::move(plain);
+    }
+    result.f1 = candidate.dev.f1;
+    result.dev = candidate.dev.scores;
+    if (wins(candidate, folder)) {
+      settings.calibration = candidate.dev.calibration;
+      files[std::string(kReaderTensorsFile)] = std::move(candidate.tensors);
+      files[std::string(kReaderSettingsFile)] = write_reader_settings(settings, files);
       folder.save_best(files, result);
     }
     if (resources_.on_check) resources_.on_check(result);
   }
 
+  [[nodiscard]] static bool wins(const Candidate& candidate, const RunFolder& folder) {
+    return !folder.best() || candidate.dev.f1 >= folder.best()->f1;
+  }
+
+  [[nodiscard]] Reader load(NamedFiles files, const ReaderSettings& settings, bool cuda) const {
+    files[std::string(kReaderSettingsFile)] = write_reader_settings(settings, files);
+    ModelFiles whole = recipe_.full ? ModelFiles() : start_.files;
+    for (const auto& [name, bytes] : files) whole.add(name, bytes);
+    Reader reader(Model::load(whole, {.use_cache = false}), reader_options());
+    if (cuda) reader.encoder().offload(make_accelerator(whole, Device::cuda));
+    return reader;
+  }
+
+  [[nodiscard]] Candidate try_out(NamedFiles files, const std::optional<DenseLayer>& probes,
+                                  const ReaderSettings& settings, bool cuda) const {
+    std::string& tensors = files[std::string(kReaderTensorsFile)];
+    if (probes) tensors = with_skim_probes(tensors, *probes);
+    Candidate candidate{tensors, {}};
+    Reader reader = load(std::move(files), settings, cuda && !probes);  // A GPU does not skim.
+    // Questions that it was trained on would make it overconfident.
+    const auto fixed =
+        dev_.trained_on ? std::optional(start_.config.reader.calibration) : std::nullopt;
+    candidate.dev = score_dev(reader, dev_.sets, fixed, resources_.cancellation);
+    return candidate;
+  }
+
+  [[nodiscard]] DenseLayer learn_to_skim(const NamedFiles& files,
+                                         const ReaderSettings& settings) const {
+    std::vector<double> shares = epochs();
+    for (double& share : shares) share *= kSkimWindows / static_cast<double>(lessons_.size());
+    Reader reader = load(files, settings, false);
+    return fit_skim_probes(reader, Lessons(data_, shares, writer_, recipe_.seed),
+                           resources_.cancellation);
+  }
+
   const StartingModel& start_;
+  std::span<const ReadingSet> data_;
   const DevSets& dev_;
   const TrainingRecipe& recipe_;
   const TrainingResources& resources_;

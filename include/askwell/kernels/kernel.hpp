@@ -101,6 +101,8 @@ struct AttentionHead {
   const float* distance_bias;
   float* output;
   std::size_t output_stride;
+  /// Without a distance bias: null, or what is added to every score of each key.
+  const float* key_bias = nullptr;
 };
 
 inline constexpr std::size_t kAttentionRows = 4 * kTileRows;
@@ -136,6 +138,8 @@ struct FloatOps {
                           float* scratch);
   /// row = LayerNorm(row + addend). `addend` may be null.
   void (*add_and_normalize)(float* row, const float* addend, const LayerNorm& norm);
+  /// out = share * row + (1 - share) * out.
+  void (*blend)(const float* row, float share, std::size_t width, float* out);
   /// Any width.
   float (*dot)(const float* a, const float* b, std::size_t width);
   /// The dot product of `vector` with each of `count` int8 rows.

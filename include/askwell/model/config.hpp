@@ -85,11 +85,15 @@ struct ScoreCalibration {
   }
 };
 
+inline constexpr std::size_t kSkimmedLayers = 3;
+
 /// What askwell's trainer adds to a reader.
 struct ReaderConfig {
   std::vector<float> marks;  ///< A row for each mark, or empty.
   std::optional<DenseLayer> affirmation;
   std::optional<DenseLayer> continuation;
+  /// A probe for each of the last kSkimmedLayers: see reader/skimmer.hpp.
+  std::optional<DenseLayer> skim;
   ScoreCalibration calibration;
   /// Whether its logits are probabilities good enough to choose a span by expected F1.
   bool consensus = false;

@@ -11,8 +11,8 @@
 
 #include "askwell/kernels/kernel.hpp"
 #include "askwell/model/batch.hpp"
-#include "askwell/model/live_rows.hpp"
 #include "askwell/model/model.hpp"
+#include "askwell/model/places.hpp"
 #include "askwell/support/cancellation.hpp"
 #include "askwell/support/thread_pool.hpp"
 
@@ -32,13 +32,13 @@ class Accelerator {
   [[nodiscard]] virtual std::size_t preferred_rows() const = 0;
 };
 
-/// Spares the encoder the rest of its work on rows whose output will not be needed.
-class RowFilter {
+/// Spares the encoder work, by merging neighbouring rows whose own outputs will not be needed.
+class RowMerger {
  public:
-  virtual ~RowFilter() = default;
-  /// Called after each layer's attention. `kept` marks every live place: this unmarks those to
-  /// drop.
-  virtual void thin(std::size_t layer, std::span<std::uint8_t> kept) = 0;
+  virtual ~RowMerger() = default;
+  /// Called after each layer's attention, with a zero for each place. It sets those that should
+  /// join the place before them, and never a sequence's first.
+  virtual void choose(std::size_t layer, std::span<std::uint8_t> joins) = 0;
 };
 
 /// Runs a model's transformer. It owns threads and scratch memory, so one thread uses it at a time.
@@ -53,10 +53,10 @@ class Encoder {
     if (!model_) fail(ErrorCode::invalid_argument, "the model is null");
   }
 
-  /// Allocates only for a batch larger than any before it. An accelerator ignores `filter`, and so
-  /// does a model that attends by distance, which dropping rows would change.
+  /// Allocates only for a batch larger than any before it. An accelerator ignores `merger`, and so
+  /// does a model that attends by distance, which merging would change.
   void run(const Batch& batch, const Cancellation* cancellation = nullptr,
-           RowFilter* filter = nullptr) {
+           RowMerger* merger = nullptr) {
     prepare(batch);
     const std::vector<LayerWeights>& layers = model_->weights().layers;
     throw_if_cancelled(cancellation);
@@ -68,7 +68,7 @@ class Encoder {
     for (std::size_t layer = 0; layer < layers.size(); ++layer) {
       throw_if_cancelled(cancellation);
       attend();
-      if (filter != nullptr && config().distance_buckets == 0) thin(*filter, layer);
+      if (merger != nullptr && config().distance_buckets == 0) merge(*merger, layer);
       // Only attention looks across rows, so a block runs from one attention to the next.
       for_each_block([&](const Block& block) {
         finish_layer(block, layers[layer]);
@@ -80,15 +80,15 @@ class Encoder {
   /// `accelerator` must have been made from the same model. Null goes back to the kernels.
   void offload(std::unique_ptr<Accelerator> accelerator) { accelerator_ = std::move(accelerator); }
 
-  [[nodiscard]] const LiveRows& live() const { return live_; }
+  [[nodiscard]] const Places& places() const { return places_; }
 
-  /// The final vector of a live row of the last batch. For a RowFilter, the layer's input.
+  /// The final vector of a row of the last batch. For a RowMerger, the layer's input.
   [[nodiscard]] std::span<const float> output(std::size_t row) const {
-    return {hidden_.data() + live_.place_of(row) * hidden_stride(), config().hidden};
+    return {hidden_.data() + places_.of(row) * hidden_stride(), config().hidden};
   }
-  /// For a RowFilter: what a live row's attention heads gathered.
+  /// For a RowMerger: what a row's attention heads gathered.
   [[nodiscard]] std::span<const float> context(std::size_t row) const {
-    return {context_.data() + live_.place_of(row) * context_stride(), config().attention_width()};
+    return {context_.data() + places_.of(row) * context_stride(), config().attention_width()};
   }
 
   /// Refuses a value computed from the output if the model's arithmetic overflowed.
@@ -157,8 +157,8 @@ class Encoder {
            "a sequence of {} tokens is longer than the {} positions of {}", longest,
            config().max_tokens, model_->name());
     }
-    live_.reset(batch);
-    kept_.reserve(rows);
+    places_.reset(batch);
+    joins_.reserve(rows);
     hidden_.reserve(rows * hidden_stride());
     qkv_.reserve(rows * qkv_stride());
     context_.reserve(rows * context_stride());
@@ -177,7 +177,7 @@ class Encoder {
 
   template <class Work>
   void for_each_block(const Work& work) {
-    const std::size_t rows = live_.size();
+    const std::size_t rows = places_.size();
     const std::size_t blocks = divide_up(rows, kernels::kMaxBlockRows);
     if (rows >= kMinRowsPerThread * pool_.size()) {
       pool_.run_ranges(rows, round_up(blocks, pool_.size()),
@@ -277,11 +277,11 @@ class Encoder {
   void attend() {
     constexpr std::size_t kTasksPerThread = 6;
     const std::size_t heads = config().heads;
-    pool_.run_ranges(live_.sequences() * heads, kTasksPerThread * pool_.size(),
+    pool_.run_ranges(places_.sequences() * heads, kTasksPerThread * pool_.size(),
                      [&](std::size_t begin, std::size_t end, std::size_t worker) {
                        for (std::size_t i = begin; i < end; ++i) {
-                         attend_head(live_.first_place(i / heads), live_.length(i / heads),
-                                     i % heads, worker);
+                         attend_head(places_.first(i / heads), places_.length(i / heads), i % heads,
+                                     worker);
                        }
                      });
   }
@@ -303,20 +303,22 @@ class Encoder {
             .scale = 1 / std::sqrt(static_cast<float>(config().head_width())),
             .distance_bias = bias,
             .output = context_.data() + first * context_stride() + head * width,
-            .output_stride = context_stride()},
+            .output_stride = context_stride(),
+            .key_bias = places_.log_sizes(first)},
            scratch_[worker].attention.data());
   }
 
-  void thin(RowFilter& filter, std::size_t layer) {
-    const std::span kept(kept_.data(), live_.size());
-    std::ranges::fill(kept, 1);
-    filter.thin(layer, kept);
-    live_.keep(kept, [&](std::size_t from, std::size_t to) {
-      const auto move = [&](float* rows, std::size_t stride) {
-        std::copy_n(rows + from * stride, stride, rows + to * stride);
+  void merge(RowMerger& merger, std::size_t layer) {
+    const std::span joins(joins_.data(), places_.size());
+    std::ranges::fill(joins, 0);
+    merger.choose(layer, joins);
+    if (std::ranges::count(joins, 1) == 0) return;
+    places_.merge(joins, [&](std::size_t from, std::size_t to, float share) {
+      const auto blend = [&](float* rows, std::size_t stride) {
+        floats().blend(rows + from * stride, share, stride, rows + to * stride);
       };
-      move(hidden_.data(), hidden_stride());
-      move(context_.data(), context_stride());
+      blend(hidden_.data(), hidden_stride());
+      blend(context_.data(), context_stride());
     });
   }
 
@@ -343,8 +345,8 @@ class Encoder {
   std::unique_ptr<Accelerator> accelerator_;
   ThreadPool pool_;
   std::vector<Scratch> scratch_;
-  LiveRows live_;
-  Buffer<std::uint8_t> kept_;
+  Places places_;
+  Buffer<std::uint8_t> joins_;
   Buffer<float> hidden_;
   Buffer<float> qkv_;
   Buffer<float> context_;

@@ -26,7 +26,7 @@ struct ReaderOptions {
   std::optional<NoAnswer> no_answer{};  ///< Default: what the model's files say.
   PassageFormat format = PassageFormat::automatic;
   /// A long passage is first read only where it shares the question's words, and all of it only if
-  /// that finds no answer. This reads all of it at once.
+  /// that finds no answer, and the last layers skim. This reads every token in full.
   bool all_windows = false;
 };
 

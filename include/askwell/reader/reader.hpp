@@ -14,6 +14,7 @@
 #include "askwell/reader/answer.hpp"
 #include "askwell/reader/conversation.hpp"
 #include "askwell/reader/inputs.hpp"
+#include "askwell/reader/skimmer.hpp"
 #include "askwell/reader/spans.hpp"
 #include "askwell/reader/window_choice.hpp"
 
@@ -162,14 +163,31 @@ class Reader {
     }
   }
 
+  void run_encoder(const Job& job) {
+    const std::optional<DenseLayer>& probes = trained().skim;
+    if (!probes || options().all_windows || encoder_.model().precision() != Precision::int8)
+      return encoder_.run(batch_, job.cancellation);
+    std::vector<InputRows> inputs;
+    for (const Input& input : job.inputs) inputs.push_back(input.rows);
+    Skimmer skimmer(encoder_, *probes, inputs);
+    encoder_.run(batch_, job.cancellation, &skimmer);
+  }
+
+  /// A token that was skimmed past has only its neighbours' mean, so it ranks behind the others.
+  [[nodiscard]] SpanLogits token_logits(std::size_t row) const {
+    const float penalty = encoder_.places().is_alone(row) ? 0 : 20;
+    const SpanLogits own = logits(row);
+    return {own.start - penalty, own.end - penalty};
+  }
+
   void read_batch(Job& job) {
     if (job.inputs.empty()) return;
-    encoder_.run(batch_, job.cancellation);
+    run_encoder(job);
     for (const Input& input : job.inputs) {
       const Window& window = input.rows.window;
       logits_.clear();
       for (std::size_t token = window.begin; token < window.end; ++token)
-        logits_.push_back(logits(input.rows.row(token)));
+        logits_.push_back(token_logits(input.rows.row(token)));
       const std::optional<TokenSpan> before = job.best.leader();
       decoder_.decode(*input.passage, window, logits_, no_answer_logit(input.rows),
                       options().max_answer_tokens, job.best);

@@ -124,6 +124,90 @@ struct AdaptedLinear : torch::autograd::Function<AdaptedLinear> {
   }
 };
 
+/// A matrix with any strides.
+struct Strided {
+  explicit Strided(const Tensor& tensor)
+      : values(floats(tensor)),
+        down(static_cast<std::size_t>(tensor.stride(0))),
+        across(static_cast<std::size_t>(tensor.stride(1))) {}
+
+  /// Writes a block's rows end to end.
+  void copy(std::size_t top, std::size_t rows, std::size_t left, std::size_t columns,
+            float* out) const {
+    const float* corner = values + top * down + left * across;
+    if (across == 1) {
+      for (std::size_t row = 0; row < rows; ++row)
+        std::copy_n(corner + row * down, columns, out + row * columns);
+      return;
+    }
+    // Few columns at once, since they may all fall in one set of the cache.
+    constexpr std::size_t kAtOnce = 8;
+    for (std::size_t first = 0; first < columns; first += kAtOnce) {
+      for (std::size_t row = 0; row < rows; ++row) {
+        for (std::size_t i = first; i < std::min(first + kAtOnce, columns); ++i)
+          out[row * columns + i] = corner[row * down + i * across];
+      }
+    }
+  }
+
+  const float* values;
+  std::size_t down;
+  std::size_t across;
+};
+
+/// a b, where b's columns are whole strips.
+Tensor product(const kernels::FloatOps& ops, const Tensor& a, const Tensor& b) {
+  constexpr std::size_t kRows = 16 * kernels::kTileRows;
+  constexpr std::size_t kDepth = 384;
+  const std::size_t rows = extent(a, 0);
+  const std::size_t depth = extent(a, 1);
+  const std::size_t columns = extent(b, 1);
+  const Tensor strips = b.new_empty({b.numel()});
+  share_out(columns / kStrip, [&](std::size_t strip) {
+    Strided(b).copy(0, depth, strip * kStrip, kStrip, floats(strips) + strip * kStrip * depth);
+  });
+  Tensor result = a.new_empty({a.size(0), b.size(1)});
+  const std::size_t blocks =
+      std::min(rows, round_up(divide_up(rows, kRows), at::get_num_threads()));
+  share_out(blocks, [&](std::size_t block) {
+    thread_local Buffer<float> part;
+    const std::size_t top = block * rows / blocks;
+    const std::size_t count = (block + 1) * rows / blocks - top;
+    for (std::size_t done = 0; done < depth; done += kDepth) {
+      const std::size_t more = std::min(kDepth, depth - done);
+      Strided(a).copy(top, count, done, more, part.reserve(kRows * kDepth));
+      for (std::size_t left = 0; left < columns; left += kStrip) {
+        ops.multiply({count, kStrip, more, part.data(), more,
+                      floats(strips) + left * depth + done * kStrip, kStrip,
+                      floats(result) + top * columns + left, columns, done != 0});
+      }
+    }
+  });
+  return result;
+}
+
+struct TunedLinear : torch::autograd::Function<TunedLinear> {
+  struct Ops : torch::CustomClassHolder {
+    explicit Ops(const kernels::FloatOps& chosen) : floats(&chosen) {}
+    const kernels::FloatOps* floats;
+  };
+
+  static Tensor forward(AutogradContext* context, const Tensor& input, const Tensor& weight,
+                        const Tensor& bias, const c10::intrusive_ptr<Ops>& ops) {
+    context->save_for_backward({input, weight});
+    keep(context, ops);
+    return product(*ops->floats, input, weight.t()).add_(bias);
+  }
+
+  static variable_list backward(AutogradContext* context, const variable_list& incoming) {
+    const kernels::FloatOps& ops = *kept<Ops>(context).floats;
+    const variable_list saved = context->get_saved_variables();
+    const Tensor& gradient = incoming[0];
+    return {product(ops, gradient, saved[1]), product(ops, gradient.t(), saved[0]), gradient.sum(0),
+            Tensor()};
+  }
+};
+
 /// Calls `work(head, offset)` for each head of each sequence. `tensors` are the queries, keys,
 /// values and output, and `offset` is where the head starts in each.
 template <class Work>
@@ -225,6 +309,11 @@ Tensor FrozenLinear::apply(const c10::intrusive_ptr<FrozenLinear>& layer, const 
   if (missing == 0) return AdaptedLinear::apply(input.contiguous(), down, up, layer);
   return AdaptedLinear::apply(input.contiguous(), at::constant_pad_nd(down, {0, 0, 0, missing}),
                               at::constant_pad_nd(up, {0, missing}), layer);
+}
+
+Tensor native_linear(const kernels::FloatOps& ops, const Tensor& input, const Tensor& weight,
+                     const Tensor& bias) {
+  return TunedLinear::apply(input, weight, bias, c10::make_intrusive<TunedLinear::Ops>(ops));
 }
 
 Tensor native_attention(const c10::intrusive_ptr<AttentionPlan>& plan, const Tensor& queries,

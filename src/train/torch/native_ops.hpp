@@ -41,6 +41,10 @@ class FrozenLinear : public torch::CustomClassHolder {
   Packed backward_;
 };
 
+/// input weight' + bias in fp32, with gradients for all three. Both widths must be whole strips.
+at::Tensor native_linear(const kernels::FloatOps& ops, const at::Tensor& input,
+                         const at::Tensor& weight, const at::Tensor& bias);
+
 /// Sequences laid end to end, and how to attend within each.
 struct AttentionPlan : torch::CustomClassHolder {
   const kernels::FloatOps* floats = nullptr;

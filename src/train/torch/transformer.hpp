@@ -110,9 +110,11 @@ class Transformer {
   struct Linear {
     at::Tensor weight, bias, down, up;
     c10::intrusive_ptr<FrozenLinear> frozen;
+    const kernels::FloatOps* floats = nullptr;  ///< Set if the weight is tuned on our kernels.
 
     at::Tensor operator()(const at::Tensor& input) const {
       if (frozen) return FrozenLinear::apply(frozen, input, down, up);
+      if (floats != nullptr) return native_linear(*floats, input, weight, bias);
       const at::Tensor output = at::linear(input, weight, bias);
       return down.defined() ? at::addmm(output, at::linear(input, down), up.t()) : output;
     }
@@ -149,8 +151,9 @@ class Transformer {
       layer.down = parameter(weight.name + std::string(kDownSuffix));
       layer.up = parameter(weight.name + std::string(kUpSuffix));
       if (layer.down.defined()) weight.update = nullptr;  // The parameters have taken it over.
-      if (layer.down.defined() && spec.kernel != nullptr && spec.frozen == Precision::int8 &&
-          weight.shape[0] % kernels::kStrip == 0 && weight.shape[1] % kernels::kStrip == 0) {
+      const bool native = spec.kernel != nullptr && weight.shape[0] % kernels::kStrip == 0 &&
+                          weight.shape[1] % kernels::kStrip == 0;
+      if (layer.down.defined() && native && spec.frozen == Precision::int8) {
         const std::vector<float> size =
             feeder != nullptr ? feeder->weight->read() : std::vector<float>();
         const std::vector<float> centre =
@@ -161,6 +164,7 @@ class Transformer {
       }
       layer.weight = tensor(weight);
       layer.bias = tensor(*source.bias);
+      if (native && layer.weight.requires_grad()) layer.floats = spec.kernel->floats;
       return layer;
     }
   };
