@@ -1,3 +1,6 @@
+add_executable(ceiling ceiling.cpp)
+target_link_libraries(ceiling PRIVATE askwell_core)
+
 add_executable(index_scale index_scale.cpp)
 target_link_libraries(index_scale PRIVATE askwell_core askwell_private)
 

@@ -4,18 +4,18 @@ import os
 from importlib.metadata import version
 from pathlib import Path
 
-from harness.common import Settings
+from harness.common import CORES, Settings
 
+# `headline` runs these, so they run apart only when named.
+CONTESTS = ["encoder", "faq_speed", "reading", "indexing", "process"]
 SUITES = [
-    "encoder",
+    "headline",
     "tokenizer",
-    "reading",
     "conversation",
     "knowledge",
     "index_scale",
-    "process",
     "training",
-    "faq_speed",
+    "faq_training",
     "faq_accuracy",
     "faq_tuning",
     "review",
@@ -32,12 +32,14 @@ SUITES = [
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="bench/compare")
-    parser.add_argument("suites", nargs="*", help=f"any of: {', '.join(SUITES)} (default: all)")
-    parser.add_argument("--threads", type=int, default=len(os.sched_getaffinity(0)))
+    parser.add_argument(
+        "suites", nargs="*", help=f"any of: {', '.join(SUITES + CONTESTS)} (default: all)"
+    )
+    parser.add_argument("--threads", type=int, default=CORES)
     parser.add_argument("--kernel", help="force one of askwell's kernels")
     parser.add_argument("--data", type=Path, help="a folder of data sets: see docs/benchmarks.md")
     arguments = parser.parse_args()
-    if unknown := set(arguments.suites) - set(SUITES):
+    if unknown := set(arguments.suites) - {*SUITES, *CONTESTS}:
         parser.error(f"no such suite: {', '.join(sorted(unknown))}")
 
     # The peers read these as they load, so the suites are imported afterwards.
@@ -54,7 +56,8 @@ def main() -> None:
 
     lines = Path("/proc/cpuinfo").read_text().splitlines()
     cpu = next((line.split(": ")[1] for line in lines if line.startswith("model name")), "a CPU")
-    peers = ("torch", "transformers", "onnxruntime", "tokenizers", "sentence-transformers")
+    peers = ["torch", "transformers", "tokenizers", "sentence-transformers", "onnxruntime"]
+    peers += ["openvino", "ctranslate2", "model2vec", "fasttext"]
     print(f"{cpu}, {arguments.threads} threads;", ", ".join(f"{p} {version(p)}" for p in peers))
     for suite in arguments.suites or SUITES:
         importlib.import_module(f"harness.{suite}").run(Settings(arguments.threads, arguments.data))

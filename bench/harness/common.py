@@ -2,9 +2,9 @@
 
 import gzip
 import json
+import os
 import statistics
 import subprocess
-import tempfile
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -18,6 +18,7 @@ from numpy.typing import NDArray
 
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = ROOT / "build/bin/askwell"
+CORES = len(os.sched_getaffinity(0))
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 DISTILBERT = "distilbert/distilbert-base-cased-distilled-squad"
 BERT = "deepset/bert-base-cased-squad2"
@@ -26,7 +27,6 @@ DEFAULT_READER = "askwell:reader"
 MPNET = "sentence-transformers/all-mpnet-base-v2"
 
 Floats = NDArray[np.float32]
-Ids = NDArray[np.int64]
 
 
 @dataclass(frozen=True)
@@ -61,22 +61,18 @@ def askwell(*arguments: object, stdin: str = "") -> list[Any]:
 
 
 @contextmanager
-def session(command: str, passage: str, threads: int) -> Iterator[Callable[[str], bytes]]:
-    """Keeps the program running on a passage, and gives a function that asks it one question."""
-    with tempfile.NamedTemporaryFile("w") as file:
-        file.write(passage)
-        file.flush()
-        arguments = [str(PROGRAM), command, "--passage", file.name, "--threads", str(threads)]
-        pipe = subprocess.PIPE
-        with subprocess.Popen(arguments, stdin=pipe, stdout=pipe) as child:
+def session(*arguments: object) -> Iterator[Callable[[str], bytes]]:
+    """Keeps the program running, and gives a function that asks it one question."""
+    command, pipe = [str(PROGRAM), *map(str, arguments), "--json"], subprocess.PIPE
+    with subprocess.Popen(command, stdin=pipe, stdout=pipe) as child:
 
-            def ask(question: str) -> bytes:
-                assert child.stdin and child.stdout
-                child.stdin.write(" ".join(question.split()).encode() + b"\n")
-                child.stdin.flush()
-                return child.stdout.readline()
+        def ask(question: str) -> bytes:
+            assert child.stdin and child.stdout
+            child.stdin.write(question.encode() + b"\n")
+            child.stdin.flush()
+            return child.stdout.readline()
 
-            yield ask
+        yield ask
 
 
 @cache
@@ -107,7 +103,7 @@ def median_ms(systems: Mapping[str, Callable[[], object]], rounds: int = 5) -> d
     times: dict[str, list[float]] = {name: [] for name in systems}
     for _ in range(rounds):
         for name, call in systems.items():
-            time.sleep(0.3)  # Lets the last system's threads stop spinning.
+            time.sleep(0.1)  # Lets the last system's threads stop spinning.
             call()
             deadline = time.perf_counter() + 0.3
             while (start := time.perf_counter()) < deadline:

@@ -1,97 +1,69 @@
-"""Training a FAQ on BANKING77, and answering one question, against peers with the same encoder."""
+"""Answering one question of BANKING77, and classifying all of its test set."""
 
-import csv
-import itertools
 import statistics
 import tempfile
-import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 
-import numpy as np
-import torch
-from sentence_transformers import SentenceTransformer
-from sklearn.neural_network import MLPClassifier
+import askwell
+from harness import common, faq_peers, native, race, server
 
-from harness import common, native, peers
+ACCURACY_TOLERANCE = 0.3
 
 
-def read_rows(path: Path) -> tuple[list[str], list[str]]:
-    with path.open(newline="") as file:
-        _, *rows = csv.reader(file)
-    return [row[0] for row in rows], [row[1] for row in rows]
+def alone(classify: faq_peers.Classifier, question: str) -> object:
+    return classify([question])
 
 
-def train_peer(train: Path, test: Path, threads: int) -> tuple[float, float]:
-    """Seconds and accuracy. Early stopping is on, as it makes scikit-learn several times faster."""
-    torch.set_num_threads(threads)
-    folder = common.pull(common.MPNET)
-    start = time.perf_counter()
-    texts, labels = read_rows(train)
-    encoder = SentenceTransformer(folder, device="cpu")
-    names, targets = np.unique(labels, return_inverse=True)
-    classifier = MLPClassifier((256,), early_stopping=True, random_state=0)
-    classifier.fit(encoder.encode(texts, batch_size=64), targets)
-    seconds = time.perf_counter() - start
-    texts, labels = read_rows(test)
-    predicted = names[classifier.predict(encoder.encode(texts, batch_size=64))]
-    return seconds, 100 * float(np.mean(predicted == labels))
+def classify_with_program(faq: Path, threads: int, questions: Sequence[str]) -> object:
+    """Starting the process and loading the FAQ count too."""
+    return common.askwell("faq", "ask", faq, "--threads", threads, stdin="\n".join(questions))
 
 
-def time_questions(model: Path, questions: list[str], threads: int) -> dict[str, float]:
-    folder = common.pull(common.MPNET)
-    tokenizer = peers.load_tokenizer(folder)
-    encode = peers.load_encoders(folder, threads)["ONNX Runtime int8"]
-    faq = native.Faq(str(model), threads)
-
-    def embed(question: str) -> common.Floats:
-        return np.asarray(encode(np.array([tokenizer.encode(question).ids]))[0].mean(0))
-
-    exact = native.Embedder(native.load_model(folder, "fp32"), threads).embed(questions[:50])
-    cosine = statistics.mean(
-        map(float, common.cosines(np.array([embed(q) for q in questions[:50]]), exact))
-    )
-
-    def in_turn(call: Callable[[str], object]) -> Callable[[], object]:
-        upcoming = itertools.cycle(questions)
-        return lambda: call(next(upcoming))
-
-    return common.median_ms(
-        {
-            "askwell answers it": in_turn(faq.ask),
-            f"ONNX Runtime int8 only embeds it (cosine {cosine:.3f})": in_turn(embed),
-        },
-        rounds=10,
-    )
-
-
-def run(settings: common.Settings) -> None:
+def contests(settings: common.Settings) -> Iterator[race.Contest]:
     train, test = settings.find("banking77/train.csv"), settings.find("banking77/test.csv")
     if not train or not test:
         return
-    threads = ("--threads", settings.threads)
+    threads = settings.threads
+    questions, labels = faq_peers.read_rows(test)
+    rivals = faq_peers.load_all(train, settings)
     with tempfile.TemporaryDirectory() as scratch:
-        model = Path(scratch, "faq.akw")
-        common.askwell("embed", "--model", common.pull(common.MPNET), "Fills the weight cache.")
-        start = time.perf_counter()
-        common.askwell("faq", "train", train, "--out", model, *threads)
-        seconds = time.perf_counter() - start
-        results = {
-            "askwell faq train": (
-                seconds,
-                common.askwell("faq", "eval", model, test, *threads)[0]["accuracy"],
-            ),
-            "sentence-transformers and MLPClassifier": train_peer(train, test, settings.threads),
+        path = Path(scratch, "faq.akw")
+        common.askwell("faq", "train", train, "--out", path)
+        ours, python = native.Faq(str(path), threads), askwell.Faq(path, threads=threads)
+        batched: dict[str, Callable[[Sequence[str]], object]] = {
+            "C": ours.classify,
+            "Python": python.ask_batch,
+            "command line": partial(classify_with_program, path, threads),
+            **rivals,
         }
-        common.print_table(
-            "Training on BANKING77",
-            ["System", "Seconds", "Ratio", "Accuracy"],
-            ([n, f"{s:.1f}", f"{s / seconds:.1f}x", f"{a:.2f}"] for n, (s, a) in results.items()),
+        race.race(batched, [questions[:50]], 1)
+        laps = race.race(batched, [questions], 1)
+        accuracies = {
+            name: 100 * statistics.mean(map(str.__eq__, laps[name][0].result, labels))
+            for name in ("C", *rivals)
+        }
+        yield race.Contest(
+            "Classifying BANKING77's test set", race.total_ms(laps), accuracies, ACCURACY_TOLERANCE
         )
-        times = time_questions(model, read_rows(test)[0][::31], settings.threads)
-    ours = next(iter(times.values()))
-    common.print_table(
-        "One FAQ question",
-        ["System", "Median ms", "Ratio"],
-        ([name, f"{ms:.2f}", f"{ms / ours:.2f}x"] for name, ms in times.items()),
-    )
+        with (
+            common.session("faq", "ask", path, "--threads", threads) as program,
+            server.serve(Path(scratch, "studio"), threads, "--faq", path) as client,
+        ):
+            single: dict[str, Callable[[str], object]] = {
+                "C": ours.ask,
+                "Python": python.ask,
+                "command line": program,
+                "HTTP": lambda question: client.call("/api/faq", {"question": question}),
+                **{name: partial(alone, classify) for name, classify in rivals.items()},
+            }
+            laps = race.race(single, questions[::7], 110)
+    means = race.total_ms(laps, len(laps["C"]))
+    medians = {name: 1000 * statistics.median(lap.seconds for lap in laps[name]) for name in laps}
+    for name, costs in (("median", medians), ("mean", means)):
+        yield race.Contest(f"One FAQ question, {name}", costs, accuracies, ACCURACY_TOLERANCE)
+
+
+def run(settings: common.Settings) -> None:
+    race.report(contests(settings), settings.threads)

@@ -1,4 +1,4 @@
-"""Answering without being told the passage: retrieval, F1, rejection, long passages and time."""
+"""Answering without being told the passage: retrieval, F1, rejection and time."""
 
 import csv
 import json
@@ -16,7 +16,6 @@ RUNS = {
     ],
     "xquad/en.json.gz": ["xquad/en.json.gz"],
 }
-LONG_QUESTIONS, LONG_PARAGRAPHS = 170, 30
 
 
 def timed(*arguments: object, stdin: str = "") -> tuple[list[Any], float]:
@@ -79,41 +78,7 @@ def print_rejection(settings: common.Settings, index: Path) -> None:
     )
 
 
-def print_long_passages(settings: common.Settings, data: Path) -> None:
-    if not (path := settings.find("xquad/en.json.gz")):
-        return
-    questions = common.read_squad(path)
-    passages = list(dict.fromkeys(question.passage for question in questions))
-    sample = questions[:: len(questions) // LONG_QUESTIONS]
-    paragraphs = []
-    for first in range(0, len(passages), LONG_PARAGRAPHS):
-        own = passages[first : first + LONG_PARAGRAPHS]
-        qas = [
-            {"id": i, "question": q.text, "answers": [{"text": q.references[0]}]}
-            for i, q in enumerate(sample)
-            if q.passage in own
-        ]
-        paragraphs.append({"context": "\n\n".join(own), "qas": qas})
-    data.write_text(json.dumps({"data": [{"paragraphs": paragraphs}]}))
-    rows = []
-    for name, options in (("promising first", ()), ("all", ("--all-windows",))):
-        [report], seconds = timed(
-            "eval", data, *options, "--device", "cpu", "--threads", settings.threads
-        )
-        rows.append(
-            [
-                name,
-                report["questions"],
-                f"{report['f1']:.2f}",
-                f"{1000 * seconds / report['questions']:.0f}",
-            ]
-        )
-    title = f"xquad/en in passages of {LONG_PARAGRAPHS} paragraphs"
-    common.print_table(title, ["Windows", "Questions", "F1", "Ms a question"], rows)
-
-
 def run(settings: common.Settings) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         print_answering(settings, Path(scratch, "index.akw"))
         print_rejection(settings, Path(scratch, "index.akw"))
-        print_long_passages(settings, Path(scratch, "long.json"))

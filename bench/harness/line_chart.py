@@ -3,9 +3,8 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from html import escape
 
-Curve = list[tuple[float, float]]
+from harness.svg import Curve, document, line, text
 
 WIDTH, HEIGHT = 760, 420
 LEFT, RIGHT, TOP, BOTTOM = 50, 730, 45, 365
@@ -16,16 +15,6 @@ class Series:
     name: str
     colour: str
     curves: list[Curve]
-
-
-def text(x: float, y: float, words: object, anchor: str = "middle") -> str:
-    return f'<text x="{x:.1f}" y="{y:.1f}" text-anchor="{anchor}">{escape(str(words))}</text>'
-
-
-def line(points: Curve, colour: str, width: float = 1, dashes: str = "none") -> str:
-    path = " ".join(f"{x:.1f},{y:.1f}" for x, y in points)
-    style = f'stroke="{colour}" stroke-width="{width}" stroke-dasharray="{dashes}"'
-    return f'<polyline points="{path}" fill="none" {style}/>'
 
 
 def draw(
@@ -40,10 +29,6 @@ def draw(
         return LEFT + (RIGHT - LEFT) * x / x_end, BOTTOM - (BOTTOM - TOP) * height
 
     parts = [
-        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {HEIGHT}"'
-        ' font-family="sans-serif" font-size="13" fill="#222">',
-        f"<title>{escape(title)}</title>",
-        f'<rect width="{WIDTH}" height="{HEIGHT}" fill="white"/>',
         f'<clipPath id="plot"><path d="M{LEFT},{TOP}H{RIGHT}V{BOTTOM}H{LEFT}z"/></clipPath>',
         text(LEFT, TOP - 18, title, "start"),
         text((LEFT + RIGHT) / 2, BOTTOM + 42, x_name),
@@ -60,4 +45,4 @@ def draw(
         legend = BOTTOM - (len(series) - number - 0.5) * (BOTTOM - TOP) / (len(y_ticks) - 1)
         parts.append(line([(RIGHT - 220, legend), (RIGHT - 195, legend)], each.colour, 3))
         parts.append(text(RIGHT - 187, legend + 4, each.name, "start"))
-    return "\n".join([*parts, "</svg>\n"])
+    return document(title, WIDTH, HEIGHT, parts)

@@ -3,6 +3,7 @@
 import ctypes as c
 import weakref
 from collections.abc import Sequence
+from pathlib import Path
 
 import numpy as np
 
@@ -12,6 +13,7 @@ library = c.CDLL(str(ROOT / "build/lib/libaskwell.so"))
 library.askwell_error_message.restype = c.c_char_p
 library.askwell_embedder_dimensions.restype = c.c_size_t
 library.askwell_answers_get.restype = c.POINTER(c.c_void_p)
+library.askwell_faq_answers_candidate.restype = c.POINTER(c.c_void_p)
 
 
 class Text(c.Structure):
@@ -49,6 +51,10 @@ def text(value: str) -> tuple[bytes, c.c_size_t]:
     return data, c.c_size_t(len(data))
 
 
+def text_array(values: Sequence[str]) -> tuple[object, c.c_size_t]:
+    return (Text * len(values))(*(Text(*text(value)) for value in values)), c.c_size_t(len(values))
+
+
 class Handle:
     def __init__(self, kind: str, function: str, *arguments: object) -> None:
         self._as_parameter_ = c.c_void_p()
@@ -81,11 +87,15 @@ class Embedder(Handle):
         self.dimensions: int = library.askwell_embedder_dimensions(self)
 
     def embed(self, values: Sequence[str]) -> Floats:
-        texts = (Text * len(values))(*(Text(*text(value)) for value in values))
         vectors = np.empty((len(values), self.dimensions), np.float32)
         room = c.c_void_p(vectors.ctypes.data), c.c_size_t(vectors.size)
-        call("embedder_embed", self, texts, c.c_size_t(len(values)), None, *room, None)
+        call("embedder_embed", self, *text_array(values), None, *room, None)
         return vectors
+
+
+def best_text(answers: Handle) -> str:
+    span = library.askwell_answers_get(answers, c.c_size_t(0))[0]
+    return str(Text.from_address(span).data.decode()) if span else ""
 
 
 class Reader(Handle):
@@ -94,14 +104,14 @@ class Reader(Handle):
         super().__init__("reader", "reader_create", model, c.byref(options))
 
     def ask(self, question: str, passage: str) -> str:
-        answers = Handle("answers", "reader_ask", self, *text(question), *text(passage), None)
-        span = library.askwell_answers_get(answers, c.c_size_t(0))[0]
-        return str(Text.from_address(span).data.decode()) if span else ""
+        return best_text(
+            Handle("answers", "reader_ask", self, *text(question), *text(passage), None)
+        )
 
-    def converse(self, questions: Sequence[str], passage: str) -> list[Handle]:
-        talk = Handle("conversation", "conversation_create")
+    def converse(self, questions: Sequence[str], passage: str) -> list[str]:
+        talk, source = Handle("conversation", "conversation_create"), text(passage)
         return [
-            Handle("answers", "conversation_ask", talk, self, *text(q), *text(passage), None)
+            best_text(Handle("answers", "conversation_ask", talk, self, *text(q), *source, None))
             for q in questions
         ]
 
@@ -114,6 +124,20 @@ class Faq(Handle):
 
     def ask(self, question: str) -> Handle:
         return Handle("faq_answers", "faq_ask", self, *text(question), None)
+
+    def classify(self, questions: Sequence[str]) -> list[str]:
+        """The label of each first candidate."""
+        answers = Handle("faq_answers", "faq_ask_batch", self, *text_array(questions), None)
+        first = library.askwell_faq_answers_candidate
+        entries = (first(answers, c.c_size_t(i), c.c_size_t(0))[0] for i in range(len(questions)))
+        return [Text.from_address(entry).data.decode() for entry in entries]
+
+
+def build_index(threads: int, source: Path, out: Path) -> None:
+    options = c.byref(SessionOptions(c.sizeof(SessionOptions), threads))
+    builder = Handle("index_builder", "index_builder_create", *text(str(out)), options, None)
+    call("index_builder_add_files", builder, *text_array([str(source)]))
+    call("index_builder_finish", builder, None)
 
 
 class AssistantOptions(c.Structure):

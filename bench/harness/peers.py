@@ -104,7 +104,7 @@ def write_ctranslate2(model: Any, folder: str, out: Path) -> None:
 
 
 @cache
-def export(name: str, settings: common.Settings) -> Path:
+def export(name: str, data: Path | None) -> Path:
     folder = common.pull(name)
     key = json.loads((common.ROOT / "models/reader/askwell.json").read_text())["checksums"]
     version = (
@@ -123,7 +123,7 @@ def export(name: str, settings: common.Settings) -> Path:
     tokenizer = load_tokenizer(folder)
     graph = FusedGraph(model.eval())
     write_onnx(graph, out)
-    prose = common.paragraphs(settings)[:CALIBRATION_TEXTS]
+    prose = common.paragraphs(common.Settings(common.CORES, data))[:CALIBRATION_TEXTS]
     samples = [tokenizer.encode(text[: 1200 if i % 2 else 70]).ids for i, text in enumerate(prose)]
     write_openvino(model, len(graph.inputs), samples, out)
     if model.config.model_type != "mpnet":  # CTranslate2 has no converter for it.

@@ -1,93 +1,168 @@
-"""A question and its paragraph in, the answer's text out, one at a time."""
+"""A question and its passage in, the answer's text out, with the default reader."""
 
-import re
-import statistics
-import string
-import time
-from collections import Counter
-from collections.abc import Callable
-from functools import partial
-from typing import Any
+import gzip
+import json
+import tempfile
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cache, partial
+from pathlib import Path
 
-import numpy as np
-from transformers import AutoModelForQuestionAnswering
+import askwell
+from harness import common, native, peers, race, server
+from harness.peer_reader import PeerReader
 
-from harness import common, native, peers
-
-WINDOW, OVERLAP, LONGEST_ANSWER = 384, 128, 30
-
-
-def f1(prediction: str, reference: str) -> float:
-    """Kept apart from askwell's scorer, which it thereby checks."""
-
-    def words(text: str) -> Counter[str]:
-        plain = text.lower().translate(str.maketrans("", "", string.punctuation))
-        return Counter(re.sub(r"\b(a|an|the)\b", " ", plain).split())
-
-    a, b = words(prediction), words(reference)
-    return 2 * (a & b).total() / max(a.total() + b.total(), 1)
+# Each data set, and how many of its dialogues are timed. All of them are scored.
+SETS = {
+    "A DoQA turn": ("doqa/cooking-test.json.gz", 50),
+    "A QuAC turn": ("quac/val-50.json.gz", 12),
+    "An XQuAD question": ("xquad/en.json.gz", 170),
+}
+LONG_WORDS, LONG_QUESTIONS = 10_000, 40
+F1_TOLERANCE = 0.5
 
 
-class PeerReader:
-    """The glue that a peer's user writes, vectorised. It always answers."""
+@dataclass(frozen=True)
+class Dialogue:
+    passage: str
+    questions: list[str]
+    ids: list[str]
 
-    def __init__(self, folder: str) -> None:
-        self.tokenizer = peers.load_tokenizer(folder)
-        self.tokenizer.enable_truncation(WINDOW, stride=OVERLAP, strategy="only_second")
-        head = AutoModelForQuestionAnswering.from_pretrained(folder).qa_outputs
-        self.weight, self.bias = head.weight.detach().numpy(), head.bias.detach().numpy()
 
-    def best_span(self, encode: peers.Encoder, window: Any) -> tuple[float, int, int]:
-        first = window.sequence_ids.index(1)
-        hidden = encode(np.array([window.ids]))[0, first:-1]
-        starts, ends = (np.einsum("th,kh->tk", hidden, self.weight) + self.bias).T
-        ends = np.pad(ends, (0, LONGEST_ANSWER - 1), constant_values=-np.inf)
-        scores = starts[:, None] + np.lib.stride_tricks.sliding_window_view(ends, LONGEST_ANSWER)
-        start, length = divmod(int(scores.argmax()), LONGEST_ANSWER)
-        offsets = window.offsets[first + start :]
-        return float(scores.max()), offsets[0][0], offsets[length][1]
+Talker = Callable[[Dialogue], object]
 
-    def ask(self, encode: peers.Encoder, question: str, passage: str) -> str:
-        encoding = self.tokenizer.encode(question, passage)
-        _, start, end = max(self.best_span(encode, w) for w in [encoding, *encoding.overflowing])
-        return passage[start:end]
+
+def read_dialogues(path: Path) -> list[Dialogue]:
+    """In a SQuAD file, each question is one."""
+    dialogues = []
+    for article in json.loads(gzip.decompress(path.read_bytes()))["data"]:
+        for paragraph in article["paragraphs"]:
+            passage, qas = paragraph["context"].removesuffix(" CANNOTANSWER"), paragraph["qas"]
+            for turns in [qas] if passage != paragraph["context"] else [[qa] for qa in qas]:
+                questions = [" ".join(qa["question"].split()) for qa in turns]
+                dialogues.append(Dialogue(passage, questions, [qa["id"] for qa in turns]))
+    return dialogues
+
+
+def score(path: Path, dialogues: Sequence[Dialogue], laps: Sequence[race.Lap]) -> float:
+    pairs = [(each.ids, lap.result) for each, lap in zip(dialogues, laps, strict=True)]
+    if all(len(ids) == 1 for ids, _ in pairs):
+        lines = [{ids[0]: answers[0] for ids, answers in pairs}]
+    else:
+        lines = [
+            {"qid": ids, "best_span_str": [answer or "CANNOTANSWER" for answer in answers]}
+            for ids, answers in pairs
+        ]
+    with tempfile.NamedTemporaryFile("w") as file:
+        print(*map(json.dumps, lines), sep="\n", file=file, flush=True)
+        return float(common.askwell("eval", path, "--score", file.name)[0]["f1"])
+
+
+def through_python(reader: askwell.Reader, dialogue: Dialogue) -> object:
+    talk = askwell.Conversation()
+    return [reader.ask(question, dialogue.passage, talk).text for question in dialogue.questions]
+
+
+def through_program(threads: int, dialogue: Dialogue) -> race.Lap:
+    """A process reads one passage. Its start and first touch of the weights are timed elsewhere."""
+    with tempfile.NamedTemporaryFile("w") as file:
+        print(dialogue.passage, end="", file=file, flush=True)
+        with common.session("chat", "--passage", file.name, "--threads", threads) as ask:
+            ask(dialogue.questions[0])
+            first, *rest = dialogue.questions
+            return race.timed(lambda: [ask(line) for line in (f"/reset\n{first}", *rest)])
+
+
+def through_http(client: server.Client, dialogue: Dialogue) -> None:
+    state: dict[str, object] = {}
+    for question in dialogue.questions:
+        body = {"question": question, "passage": dialogue.passage, **state}
+        state = {"conversation": client.call("/api/chat", body)["conversation"]}
+
+
+def talker(converse: Callable[[Sequence[str], str], object]) -> Talker:
+    return lambda dialogue: converse(dialogue.questions, dialogue.passage)
+
+
+def scored_systems(settings: common.Settings) -> dict[str, Talker]:
+    folder = peers.export(common.DEFAULT_READER, settings.data)
+    reader = native.Reader(native.load_model(common.DEFAULT_READER), settings.threads)
+    return {"C": talker(reader.converse)} | {
+        name: talker(PeerReader(folder, encode).converse)
+        for name, encode in peers.load_all(folder, settings.threads).items()
+    }
+
+
+@contextmanager
+def all_systems(settings: common.Settings) -> Iterator[dict[str, Talker]]:
+    threads = settings.threads
+    with tempfile.TemporaryDirectory() as scratch, server.serve(Path(scratch), threads) as client:
+        routes: dict[str, Talker] = {
+            "Python": partial(through_python, askwell.Reader(threads=threads)),
+            "command line": partial(through_program, threads),
+            "HTTP": partial(through_http, client),
+        }
+        yield routes | scored_systems(settings)
+
+
+@cache
+def accuracies(path: Path, data: Path | None) -> dict[str, float]:
+    dialogues = read_dialogues(path)
+    laps = race.race(scored_systems(common.Settings(common.CORES, data)), dialogues, len(dialogues))
+    return {name: score(path, dialogues, own) for name, own in laps.items()}
+
+
+def write_long_documents(source: Path, count: int, path: Path) -> None:
+    """XQuAD's paragraphs joined into documents, with `count` of their questions, evenly spread."""
+    questions = common.read_squad(source)
+    documents: list[list[str]] = [[]]
+    for passage in dict.fromkeys(question.passage for question in questions):
+        documents[-1].append(passage)
+        if sum(len(each.split()) for each in documents[-1]) >= LONG_WORDS:
+            documents.append([])
+    whole = {passage: "\n\n".join(own) for own in documents[:-1] for passage in own}
+    asked = [question for question in questions if question.passage in whole]
+    paragraphs = [
+        {
+            "context": whole[q.passage],
+            "qas": [{"id": str(i), "question": q.text, "answers": [{"text": q.references[0]}]}],
+        }
+        for i, q in enumerate(asked[:: len(asked) // count][:count])
+    ]
+    path.write_bytes(gzip.compress(json.dumps({"data": [{"paragraphs": paragraphs}]}).encode()))
+
+
+def long_contest(source: Path, systems: dict[str, Talker], peer: str) -> race.Contest:
+    with tempfile.TemporaryDirectory() as scratch:
+        path = Path(scratch, "long.json.gz")
+        write_long_documents(source, LONG_QUESTIONS, path)
+        dialogues = read_dialogues(path)
+        laps = race.race({name: systems[name] for name in (*race.ROUTES, peer)}, dialogues, 10)
+        scores = {name: score(path, dialogues, laps[name]) for name in ("C", peer)}
+    costs = race.total_ms(laps, len(dialogues))
+    return race.Contest("A question on 10,000 words", costs, scores, F1_TOLERANCE)
+
+
+def contests(settings: common.Settings) -> Iterator[race.Contest]:
+    paths = {name: settings.find(file) for name, (file, _) in SETS.items()}
+    scores = {name: accuracies(path, settings.data) for name, path in paths.items() if path}
+    with all_systems(settings) as systems:
+        for name, (_, count) in SETS.items():
+            if not (path := paths[name]):
+                continue
+            dialogues = read_dialogues(path)
+            sample = dialogues[:: len(dialogues) // count][:count]
+            race.race(systems, dialogues[1:2], 1)
+            laps = race.race(systems, sample, count // 4)
+            costs = race.total_ms(laps, sum(len(each.questions) for each in sample))
+            yield race.Contest(name, costs, scores[name], F1_TOLERANCE)
+        if source := paths["An XQuAD question"]:
+            # A peer takes seconds for each question, so only the fastest runs.
+            yield long_contest(
+                source, systems, min(costs.keys() - race.ROUTES, key=costs.__getitem__)
+            )
 
 
 def run(settings: common.Settings) -> None:
-    if not (path := settings.find("xquad/en.json.gz")):
-        return
-    questions = common.read_squad(path)
-    folder = common.pull(common.DISTILBERT)
-    systems: dict[str, Callable[[str, str], str]] = {
-        f"askwell {p}": native.Reader(native.load_model(folder, p), settings.threads).ask
-        for p in ("int8", "fp32")
-    }
-    glue = PeerReader(folder)
-    for name, encode in peers.load_encoders(folder, settings.threads).items():
-        systems[name] = partial(glue.ask, encode)
-
-    times: dict[str, list[float]] = {name: [] for name in systems}
-    scores: dict[str, list[float]] = {name: [] for name in systems}
-    for first in range(0, len(questions), 200):
-        for name, ask in systems.items():
-            time.sleep(0.3)
-            for question in questions[first : first + 200]:
-                start = time.perf_counter()
-                answer = ask(question.text, question.passage)
-                times[name].append(1000 * (time.perf_counter() - start))
-                scores[name].append(100 * max(f1(answer, r) for r in question.references))
-    means = {name: statistics.mean(each) for name, each in times.items()}
-    results = {name: (means[name], statistics.mean(scores[name])) for name in systems}
-
-    start = time.perf_counter()
-    report = common.askwell("eval", path, "--threads", settings.threads, "--threshold", 0)[0]
-    each = 1000 * (time.perf_counter() - start) / len(questions)
-    results["`askwell eval --threshold 0`"] = (each, report["f1"])
-    common.print_table(
-        "Reading xquad/en with DistilBERT",
-        ["System", "Mean ms", "Ratio", "F1"],
-        (
-            [name, f"{ms:.1f}", f"{ms / means['askwell int8']:.2f}x", f"{score:.2f}"]
-            for name, (ms, score) in results.items()
-        ),
-    )
+    race.report(contests(settings), settings.threads)

@@ -4,7 +4,7 @@ import statistics
 from itertools import pairwise
 from typing import Any
 
-from harness import common, line_chart
+from harness import common, line_chart, svg
 
 TARGET = 90
 STOP = 90.5
@@ -19,7 +19,7 @@ SERIES = (
 )
 
 
-def labels_to_reach(curve: line_chart.Curve, target: float) -> float:
+def labels_to_reach(curve: svg.Curve, target: float) -> float:
     """Where the curve first gets there, by linear interpolation. NaN if it never does."""
     for (labels, accuracy), (more, better) in pairwise([(0, 0), *curve]):
         if better >= target:
