@@ -35,12 +35,14 @@ double best_gops(const Kernel& kernel) {
   const Int8Tile tile{rows,        depth,   activations.data(), weights.data(),
                       sums.data(), nullptr, scales.data(),      excess.data()};
   double best = 0;
+  if (kernel.before_tiles != nullptr) kernel.before_tiles();
   for (int round = 0; round < 200; ++round) {
     const auto start = std::chrono::steady_clock::now();
     for (int call = 0; call < kCalls; ++call) kernel.multiply_tile(tile);
     const std::chrono::duration<double, std::nano> taken = std::chrono::steady_clock::now() - start;
     best = std::max(best, static_cast<double>(2 * rows * kWeightBytes) * kCalls / taken.count());
   }
+  if (kernel.after_tiles != nullptr) kernel.after_tiles();
   return best;
 }
 

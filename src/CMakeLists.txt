@@ -66,6 +66,14 @@ add_library(askwell::askwell ALIAS askwell_core)
 set_target_properties(askwell_core PROPERTIES EXPORT_NAME askwell)
 set_source_files_properties(support/version.cpp PROPERTIES
                             COMPILE_DEFINITIONS ASKWELL_VERSION_TEXT="${PROJECT_VERSION}")
+# Some builds of xxHash can use wide vectors, which shortens the check of the weight cache.
+include(CheckCXXSymbolExists)
+set(CMAKE_REQUIRED_LIBRARIES PkgConfig::askwell_xxhash)
+check_cxx_symbol_exists(XXH3_64bits_withSeed_dispatch xxh_x86dispatch.h ASKWELL_XXHASH_DISPATCHES)
+unset(CMAKE_REQUIRED_LIBRARIES)
+if(ASKWELL_XXHASH_DISPATCHES)
+  target_compile_definitions(askwell_core PRIVATE ASKWELL_XXHASH_DISPATCHES)
+endif()
 target_include_directories(askwell_core SYSTEM PRIVATE ${HIGHWAY_INCLUDE_DIR})
 target_link_libraries(askwell_core
   PUBLIC askwell_kernels fmt::fmt PkgConfig::askwell_utf8proc

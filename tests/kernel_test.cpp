@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <numeric>
 #include <random>
 #include <stdexcept>
@@ -70,12 +71,11 @@ struct PackedLayer {
                                          const std::vector<float>& input) const {
     const std::size_t rows = input.size() / linear.inputs;
     std::vector<float> rotated(linear.inputs);
-    std::vector<std::uint8_t> quantized(input.size());
+    std::vector<std::uint8_t> quantized(quantized_size(rows, linear.inputs));
     std::vector<RowScale> scales(rows);
-    for (std::size_t row = 0; row < rows; ++row) {
-      scales[row] = quantize_row(kernel, linear, &input[row * linear.inputs], rotated.data(),
-                                 &quantized[row * linear.inputs]);
-    }
+    for (std::size_t row = 0; row < rows; ++row)
+      scales[row] =
+          quantize_row(kernel, linear, input.data(), row, rotated.data(), quantized.data());
     std::vector<float> output(rows * linear.outputs);
     apply_strips(kernel, linear, {rows, nullptr, quantized.data(), scales.data()}, Activation::none,
                  0, linear.outputs / kStrip, output.data());
@@ -88,7 +88,7 @@ struct PackedLayer {
   Linear linear;
 };
 
-constexpr std::size_t kMostRows = 10;
+constexpr std::size_t kMostRows = 32;
 
 /// Every kernel must give the sums of the plain scalar loop, exactly.
 void check_exact(const std::vector<std::uint8_t>& activations,
@@ -106,18 +106,27 @@ void check_exact(const std::vector<std::uint8_t>& activations,
     excess.push_back(pair_excess(weights.data(), column, depth));
   for_each_kernel([&](const Kernel& kernel) {
     REQUIRE(kernel.tile_rows <= kMostRows);
-    std::vector<std::uint8_t> inputs = activations;
+    std::vector<std::uint8_t> inputs;
+    for (std::size_t first = 0; first < kMostRows; first += kernel.row_group) {
+      for (std::size_t strip = 0; strip < depth; strip += kStrip) {
+        for (std::size_t row = first; row < first + kernel.row_group; ++row)
+          std::copy_n(&activations[row * depth + strip], kStrip, std::back_inserter(inputs));
+      }
+    }
     std::vector<RowScale> scales(kMostRows);
     for (std::size_t row = 0; row < kMostRows && kernel.pair_inputs != nullptr; ++row)
       scales[row].pair_excess = kernel.pair_inputs(&inputs[row * depth], depth);
     for (std::size_t rows = 1; rows <= kernel.tile_rows; ++rows) {
       Buffer<std::int32_t> sums;
-      std::fill_n(sums.reserve(rows * kStrip), rows * kStrip, -1);
+      const std::size_t written = round_up(rows, kernel.row_group) * kStrip;
+      std::fill_n(sums.reserve(written), written, -1);
+      if (kernel.before_tiles != nullptr) kernel.before_tiles();
       for (std::size_t column = 0; column < kStrip; column += kernel.tile_columns) {
         kernel.multiply_tile({rows, depth, inputs.data(), &weights[column * depth],
                               sums.data() + column, weights.data(), scales.data(),
                               &excess[column]});
       }
+      if (kernel.after_tiles != nullptr) kernel.after_tiles();
       CHECK(std::equal(sums.data(), sums.data() + rows * kStrip, expected.begin()));
     }
   });
@@ -184,7 +193,7 @@ TEST_CASE("packed weights cannot overflow, even with the worst input for them") 
 TEST_CASE("int8 stays close to fp32 when one channel is 80 times the rest") {
   constexpr std::size_t kInputs = 256;
   constexpr std::size_t kOutputs = 128;
-  constexpr std::size_t kRows = 13;
+  constexpr std::size_t kRows = 77;
   constexpr std::size_t kOutlier = 77;
   std::vector<float> weights = normals(kInputs * kOutputs, 1);
   std::vector<float> input = normals(kRows * kInputs, 2);
@@ -234,7 +243,7 @@ TEST_CASE("the fp32 product matches a scalar one at every remainder") {
 
 TEST_CASE("attention matches a scalar one, whatever the scratch memory held") {
   constexpr std::size_t kWidth = 32;
-  for (const std::size_t tokens : {1, 5, 16, 25, 48, 49, 70, 90, 128}) {
+  for (const std::size_t tokens : {1, 5, 16, 17, 25, 33, 48, 49, 70, 90, 128}) {
     const bool by_key = tokens % 5 == 0;
     const std::vector<float> q = normals(tokens * kWidth, 1);
     const std::vector<float> k = normals(tokens * kWidth, 2);
@@ -264,7 +273,7 @@ TEST_CASE("attention matches a scalar one, whatever the scratch memory held") {
         return relative_error(output, expected);
       };
       CHECK(error_of(kernel.floats->attend) < 1e-5);
-      CHECK(error_of(kernel.floats->attend_quickly) < 1e-3);
+      CHECK(error_of(kernel.floats->attend_quickly) < (kernel.name == "amx" ? 1e-2 : 1e-3));
     });
   }
 }

@@ -4,7 +4,7 @@ find_path(HIGHWAY_INCLUDE_DIR hwy/highway.h REQUIRED)
 add_library(askwell_kernels STATIC dispatch.cpp float_ops.cpp int8_portable.cpp linear.cpp packing.cpp)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   target_sources(askwell_kernels PRIVATE int8_avx2.cpp int8_avx_vnni.cpp int8_avx512_vnni.cpp
-                                         int8_avx512_paired.cpp)
+                                         int8_avx512_paired.cpp int8_amx.cpp)
 elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
   target_sources(askwell_kernels PRIVATE int8_neon_dot.cpp)
   set_source_files_properties(int8_neon_dot.cpp PROPERTIES COMPILE_OPTIONS -march=armv8.2-a+dotprod)

@@ -79,8 +79,9 @@ HWY_INLINE const float* score_bias(const AttentionHead& head, std::size_t query)
   return head.distance_bias != nullptr ? head.distance_bias - query : head.key_bias;
 }
 
-/// Replaces a row of scores by unnormalised weights, and returns their sum.
-HWY_INLINE float exponentiate(float* scores, std::size_t tokens, float scale, const float* bias) {
+/// Also makes the scores that fill the last vector count for nothing.
+HWY_INLINE Vector bias_and_find_highest(float* scores, std::size_t tokens, float scale,
+                                        const float* bias) {
   const std::size_t last = (tokens - 1) / kLanes * kLanes;
   if (bias != nullptr) {
     const Vector unscale = splat(1 / scale);
@@ -88,15 +89,19 @@ HWY_INLINE float exponentiate(float* scores, std::size_t tokens, float scale, co
       store(hn::MulAdd(load(bias + i), unscale, load(scores + i)), scores + i);
     }
   }
-  const Vector tail =
+  Vector highest =
       hn::IfThenElse(hn::FirstN(kFloats, tokens - last), load(scores + last), splat(-1e30F));
-  store(tail, scores + last);
-  Vector highest = tail;
+  store(highest, scores + last);
   for (std::size_t i = 0; i < last; i += kLanes) highest = hn::Max(highest, load(scores + i));
+  return hn::MaxOfLanes(kFloats, highest);
+}
+
+/// Replaces a row of scores by unnormalised weights, and returns their sum.
+HWY_INLINE float exponentiate(float* scores, std::size_t tokens, float scale, const float* bias) {
   const Vector factor = splat(scale * std::numbers::log2e_v<float>);
-  const Vector shift = hn::Mul(hn::MaxOfLanes(kFloats, highest), factor);
+  const Vector shift = hn::Mul(bias_and_find_highest(scores, tokens, scale, bias), factor);
   Vector sum = splat(0);
-  for (std::size_t i = 0; i <= last; i += kLanes) {
+  for (std::size_t i = 0; i < tokens; i += kLanes) {
     const Vector weight = exp2_negative(hn::MulSub(load(scores + i), factor, shift), kFineExp2);
     store(weight, scores + i);
     sum = hn::Add(sum, weight);

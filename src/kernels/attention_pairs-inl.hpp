@@ -33,11 +33,10 @@ HWY_INLINE Vector load_sums(const float* from) {
   return hn::ConvertTo(kFloats, hn::BitCast(kInts, load(from)));
 }
 
-/// What turns the largest magnitude among some of a head's rows into `largest`.
-inline float factor_for(const AttentionHead& head, const float* rows, std::size_t count,
-                        float largest) {
+/// What turns the largest magnitude among a head's queries, keys or values into `largest`.
+inline float factor_for(const AttentionHead& head, const float* rows, float largest) {
   Vector peaks[2] = {splat(1e-10F), splat(0)};
-  for (std::size_t row = 0; row < count; ++row, rows += head.input_stride) {
+  for (std::size_t row = 0; row < head.tokens; ++row, rows += head.input_stride) {
     for (std::size_t i = 0; i < head.width; i += 2 * kLanes) {
       peaks[0] = hn::Max(peaks[0], hn::Abs(load(rows + i)));
       peaks[1] = hn::Max(peaks[1], hn::Abs(load(rows + i + kLanes)));
@@ -46,35 +45,39 @@ inline float factor_for(const AttentionHead& head, const float* rows, std::size_
   return largest / hn::GetLane(hn::MaxOfLanes(kFloats, hn::Max(peaks[0], peaks[1])));
 }
 
-/// Writes rows of queries or keys at half their width, and returns the factor that they took.
-inline float pair_channels(const AttentionHead& head, const float* rows, std::size_t count,
-                           float* out) {
-  // No sum of `width` products then passes 31 bits.
-  const float largest = 46'000 / std::sqrt(static_cast<float>(head.width));
-  const float factor = factor_for(head, rows, count, largest);
+/// Writes rows of queries or keys at half their width. `pair(low, high)` makes each vector.
+template <class Pair>
+void pair_channels(const AttentionHead& head, const float* rows, std::size_t count, float* out,
+                   Pair pair) {
   for (std::size_t row = 0; row < count; ++row, rows += head.input_stride) {
     for (std::size_t i = 0; i < head.width; i += 2 * kLanes, out += kLanes)
-      store(round_to_pair(load(rows + i), load(rows + i + kLanes), splat(factor)), out);
+      store(pair(load(rows + i), load(rows + i + kLanes)), out);
   }
-  return factor;
 }
 
 /// Pairs each token's values with those of the token kLanes after it, as the weights will be.
-/// Returns the factor that they took.
-inline float pair_values(const AttentionHead& head, float* out) {
-  const float factor = factor_for(head, head.values, head.tokens, kLargestHalf);
+/// Returns the end of what it wrote.
+template <class Pair>
+float* pair_values(const AttentionHead& head, float* out, Pair pair) {
   for (std::size_t group = 0; group < head.tokens; group += 2 * kLanes) {
     for (std::size_t token = group; token < std::min(group + kLanes, head.tokens); ++token) {
       const float* low = head.values + token * head.input_stride;
       const bool alone = token + kLanes >= head.tokens;
       for (std::size_t i = 0; i < head.width; i += kLanes, out += kLanes) {
         const Vector high = alone ? splat(0) : load(low + kLanes * head.input_stride + i);
-        store(round_to_pair(load(low + i), high, splat(factor)), out);
+        store(pair(load(low + i), high), out);
       }
     }
   }
-  return factor;
+  return out;
 }
+
+struct ScaledPair {
+  float factor;
+  HWY_INLINE Vector operator()(Vector low, Vector high) const {
+    return round_to_pair(low, high, splat(factor));
+  }
+};
 
 /// Turns rows of integer scores into pairs of weights that sum to kWeightSum. Each step is done
 /// for all rows before the next, so that one row's reduction does not hold up the others.
@@ -143,17 +146,22 @@ inline void attend_quickly(const AttentionHead& head, float* scratch) {
   if (head.tokens < kFewestTokens || width % (2 * kLanes) != 0) return attend(head, scratch);
   const std::size_t half = width / 2;
   const std::size_t columns = round_up(head.tokens, 2 * kLanes);
-  const std::size_t token_pairs =
-      head.tokens / (2 * kLanes) * kLanes + std::min(head.tokens % (2 * kLanes), kLanes);
   float* keys = scratch;
   float* values = keys + padded(head.tokens) * half;
   float* queries = values + padded(head.tokens) * half;
   float* scores = queries + padded(head.tokens) * half;
-  const float key_factor = pair_channels(head, head.keys, head.tokens, values);
+  // No sum of `width` products then passes 31 bits.
+  const float largest = 46'000 / std::sqrt(static_cast<float>(width));
+  const ScaledPair of_keys{factor_for(head, head.keys, largest)};
+  pair_channels(head, head.keys, head.tokens, values, of_keys);
   transpose_to_strips(values, half, head.tokens, half, keys);
-  const Vector unscale = splat(1 / (pair_values(head, values) * kWeightSum));
-  const float scale =
-      head.scale / key_factor / pair_channels(head, head.queries, head.tokens, queries);
+  const ScaledPair of_values{factor_for(head, head.values, kLargestHalf)};
+  const auto token_pairs =
+      static_cast<std::size_t>(pair_values(head, values, of_values) - values) / width;
+  const ScaledPair of_queries{factor_for(head, head.queries, largest)};
+  pair_channels(head, head.queries, head.tokens, queries, of_queries);
+  const Vector unscale = splat(1 / (of_values.factor * kWeightSum));
+  const float scale = head.scale / of_keys.factor / of_queries.factor;
 
   for (std::size_t first = 0; first < head.tokens; first += kAttentionRows) {
     const std::size_t rows = std::min(kAttentionRows, head.tokens - first);

@@ -1,5 +1,9 @@
 #if defined(__x86_64__)
 #include <cpuid.h>
+#ifdef __linux__
+#include <sys/syscall.h>
+#include <unistd.h>
+#endif
 #elif defined(__aarch64__)
 #include <sys/auxv.h>
 #endif
@@ -11,9 +15,17 @@
 #include "askwell/support/error.hpp"
 #include "kernels/float_ops.hpp"
 #include "kernels/int8_tiles.hpp"
+#if defined(__x86_64__)
+#include "kernels/amx.hpp"
+#endif
 
 namespace askwell::kernels {
 namespace {
+
+std::string_view forced_kernel() {
+  const char* name = std::getenv("ASKWELL_KERNEL");
+  return name != nullptr ? name : "";
+}
 
 #if defined(__x86_64__)
 // These also check that the operating system saves the wider registers.
@@ -32,6 +44,23 @@ bool has_avx_vnni() {
 bool has_avx512_vnni() {
   return has_avx2() && __builtin_cpu_supports("avx512vnni") && __builtin_cpu_supports("avx512bw") &&
          __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl");
+}
+
+/// Linux lends the tiles on request. It then wants larger signal stacks of the whole process, so
+/// a host that forces another kernel is spared the request.
+bool has_amx() {
+#ifdef __linux__
+  constexpr unsigned kBfloatTilesAndBytes = 1U << 22 | 1U << 24 | 1U << 25;
+  constexpr long kRequestPermission = 0x1023;
+  constexpr long kTileData = 18;
+  std::array<unsigned, 4> reply{};
+  return (forced_kernel().empty() || forced_kernel() == "amx") && has_avx512_vnni() &&
+         __get_cpuid_count(7, 0, reply.data(), &reply[1], &reply[2], &reply[3]) != 0 &&
+         (reply[3] & kBfloatTilesAndBytes) == kBfloatTilesAndBytes &&
+         ::syscall(SYS_arch_prctl, kRequestPermission, kTileData) == 0;
+#else
+  return false;
+#endif
 }
 
 /// The faster first. Intel's cores add on the pipes that multiply, so pairing would slow them.
@@ -56,6 +85,16 @@ bool has_neon_dot() { return (::getauxval(AT_HWCAP) & HWCAP_ASIMDDP) != 0; }
 std::span<const Kernel> all_kernels() {
   static const std::array kernels = {
 #if defined(__x86_64__)
+    Kernel{.name = "amx",
+           .supported = has_amx(),
+           .tile_columns = 2 * kPanel,
+           .multiply_tile = native::multiply_amx,
+           .floats = amx_float_ops(),
+           .tile_rows = 2 * amx::kRows,
+           .block_rows = kMaxBlockRows,
+           .row_group = amx::kRows,
+           .before_tiles = amx::claim_tiles,
+           .after_tiles = amx::release_tiles},
     avx512_kernels()[0],
     avx512_kernels()[1],
     Kernel{"avx-vnni", has_avx_vnni(), kPanel, native::multiply_avx_vnni, avx2_float_ops()},
@@ -69,9 +108,7 @@ std::span<const Kernel> all_kernels() {
 }
 
 const Kernel& choose_kernel(std::string_view name) {
-  if (const char* forced = std::getenv("ASKWELL_KERNEL"); name.empty() && forced != nullptr) {
-    name = forced;
-  }
+  if (name.empty()) name = forced_kernel();
   std::string usable;
   for (const Kernel& kernel : all_kernels()) {
     if (!kernel.supported) continue;

@@ -23,6 +23,9 @@
 #include <utility>
 
 #include "kernels/int8_tiles.hpp"
+#ifdef __x86_64__
+#include "kernels/amx.hpp"
+#endif
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/float_ops.cpp"
@@ -62,6 +65,7 @@ constexpr float kRounder = 0x1.8p23F;
 #include "kernels/multiply-inl.hpp"
 #include "kernels/attention-inl.hpp"
 #include "kernels/attention_pairs-inl.hpp"
+#include "kernels/attention_amx-inl.hpp"
 #include "kernels/rows-inl.hpp"
 #include "kernels/attention_gradient-inl.hpp"
 #include "kernels/epilogue-inl.hpp"
@@ -79,6 +83,14 @@ HWY_AFTER_NAMESPACE();
 namespace askwell::kernels {
 
 #ifdef __x86_64__
+const FloatOps* amx_float_ops() {
+  static constexpr FloatOps kWithTiles = [] {
+    FloatOps ops = N_AVX3::kOps;
+    ops.attend_quickly = N_AVX3::attend_on_tiles;
+    return ops;
+  }();
+  return &kWithTiles;
+}
 const FloatOps* avx512_float_ops() { return HWY_CHOOSE_AVX3(kOps); }
 const FloatOps* avx2_float_ops() { return HWY_CHOOSE_AVX2(kOps); }
 #endif

@@ -5,6 +5,7 @@
 namespace askwell::kernels {
 
 #ifdef __x86_64__
+const FloatOps* amx_float_ops();
 const FloatOps* avx512_float_ops();
 const FloatOps* avx2_float_ops();
 #endif

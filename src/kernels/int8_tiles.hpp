@@ -25,6 +25,7 @@ inline constexpr std::size_t kPairedRows = 10;
 inline constexpr std::size_t kPairedColumns = 2 * kPanel;
 
 namespace ASKWELL_TILE_NAMESPACE {
+void multiply_amx(const Int8Tile& tile);            // 32 rows by 32 columns
 void multiply_avx512_paired(const Int8Tile& tile);  // kPairedRows by kPairedColumns
 std::int32_t pair_inputs_avx512(std::uint8_t* row, std::size_t depth);
 void multiply_avx512_vnni(const Int8Tile& tile);  // kStrip columns

@@ -125,7 +125,8 @@ inline void rotate(const float* row, const float* gain, const float* offset, std
   }
 }
 
-inline RowScale quantize(const float* row, std::size_t width, std::uint8_t* out) {
+inline RowScale quantize(const float* row, std::size_t width, std::uint8_t* out,
+                         std::size_t stride) {
   Vector lowest = load(row);
   Vector highest = lowest;
   for (std::size_t i = 0; i < width; i += 2 * kLanes) {
@@ -138,9 +139,12 @@ inline RowScale quantize(const float* row, std::size_t width, std::uint8_t* out)
   const Vector factor = splat(1 / step);
   const hn::Rebind<std::uint8_t, Floats> bytes;
   const hn::RebindToUnsigned<Floats> words;
-  for (std::size_t i = 0; i < width; i += kLanes) {
-    const Vector rounded = hn::MulAdd(hn::Sub(load(row + i), splat(low)), factor, splat(kRounder));
-    hn::StoreU(hn::TruncateTo(bytes, hn::BitCast(words, rounded)), bytes, out + i);
+  for (const float* end = row + width; row < end; row += kStrip, out += stride) {
+    ASKWELL_UNROLL
+    for (std::size_t i = 0; i < kStrip; i += kLanes) {
+      const Vector units = hn::MulAdd(hn::Sub(load(row + i), splat(low)), factor, splat(kRounder));
+      hn::StoreU(hn::TruncateTo(bytes, hn::BitCast(words, units)), bytes, out + i);
+    }
   }
   return {low, step, 0};
 }

@@ -1,6 +1,9 @@
 #include "askwell/support/hash.hpp"
 
 #include <xxhash.h>
+#ifdef ASKWELL_XXHASH_DISPATCHES
+#include <xxh_x86dispatch.h>
+#endif
 
 namespace askwell {
 

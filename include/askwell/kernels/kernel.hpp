@@ -106,10 +106,11 @@ struct AttentionHead {
 };
 
 inline constexpr std::size_t kAttentionRows = 4 * kTileRows;
+inline constexpr std::size_t kMaxAttentionRows = 32;
 
 /// The floats of scratch memory that attending needs.
 constexpr std::size_t attention_scratch(std::size_t tokens, std::size_t width) {
-  return padded(tokens) * (2 * width + kAttentionRows);
+  return padded(tokens) * (2 * width + kMaxAttentionRows);
 }
 
 /// The gradient of a head's output, and where those of its inputs go. Strides are the head's.
@@ -131,7 +132,7 @@ constexpr std::size_t gradient_scratch(std::size_t tokens, std::size_t width) {
 struct FloatOps {
   void (*multiply)(const Product& product);
   void (*attend)(const AttentionHead& head, float* scratch);
-  /// The same to about 4 digits. Where 16-bit products are faster than floats, it uses those.
+  /// The same on 16-bit products, where those are faster: to 4 digits, or to 2 with AMX.
   void (*attend_quickly)(const AttentionHead& head, float* scratch);
   /// `head.output` must hold what `attend` wrote.
   void (*attend_backward)(const AttentionHead& head, const AttentionGradients& gradients,
@@ -148,7 +149,8 @@ struct FloatOps {
   /// out = H(row * gain + offset), with H the unnormalised Hadamard transform of each strip.
   void (*rotate)(const float* row, const float* gain, const float* offset, std::size_t width,
                  float* out);
-  RowScale (*quantize)(const float* row, std::size_t width, std::uint8_t* out);
+  /// Each strip is written `stride` bytes after the last.
+  RowScale (*quantize)(const float* row, std::size_t width, std::uint8_t* out, std::size_t stride);
   /// Turns a strip of sums (null for fp32, where they are already in `out`) into outputs.
   void (*finish_strip)(const Linear& linear, std::size_t column, const LinearInput& input,
                        const std::int32_t* sums, Activation activation, float* out);
@@ -174,6 +176,14 @@ struct Kernel {
   std::size_t tile_rows = kTileRows;
   /// Null, or rewrites a quantised row for `multiply_tile` and returns its `pair_excess`.
   std::int32_t (*pair_inputs)(std::uint8_t* row, std::size_t depth) = nullptr;
+  /// The rows that share one read of the weights. More would crowd the second cache.
+  std::size_t block_rows = 130;
+  /// Quantised rows lie in groups of this many, a strip of each in turn. A tile reads and writes
+  /// whole groups.
+  std::size_t row_group = 1;
+  /// Null, or what a thread calls around its tiles.
+  void (*before_tiles)() = nullptr;
+  void (*after_tiles)() = nullptr;
 };
 
 /// The kernels of this build, fastest first.
@@ -182,12 +192,19 @@ std::span<const Kernel> all_kernels();
 /// The named kernel, else the one that $ASKWELL_KERNEL names, else the fastest supported.
 const Kernel& choose_kernel(std::string_view name = {});
 
-/// Makes one row of an int8 layer's input. `scratch` and `out` hold `linear.inputs` values.
-RowScale quantize_row(const Kernel& kernel, const Linear& linear, const float* row, float* scratch,
-                      std::uint8_t* out);
+inline constexpr std::size_t kMaxRowGroup = 16;
+
+/// The bytes that any kernel needs for quantised rows.
+constexpr std::size_t quantized_size(std::size_t rows, std::size_t width) {
+  return round_up(rows, kMaxRowGroup) * width;
+}
+
+/// Makes one row of an int8 layer's input from one of `rows`. `scratch` holds a row.
+RowScale quantize_row(const Kernel& kernel, const Linear& linear, const float* rows,
+                      std::size_t row, float* scratch, std::uint8_t* quantized);
 
 /// The most rows that one call of `apply_strips` takes.
-inline constexpr std::size_t kMaxBlockRows = 130;
+inline constexpr std::size_t kMaxBlockRows = 192;
 
 /// Computes strips [first, last) of `activation(linear(input))` into rows of `linear.outputs`.
 void apply_strips(const Kernel& kernel, const Linear& linear, const LinearInput& input,

@@ -162,12 +162,12 @@ class Encoder {
     hidden_.reserve(rows * hidden_stride());
     qkv_.reserve(rows * qkv_stride());
     context_.reserve(rows * context_stride());
-    const std::size_t block = std::min(rows, kernels::kMaxBlockRows);
+    const std::size_t block = std::min(rows, kernel_->block_rows);
     const std::size_t widest = kernels::padded(
         std::max({config().intermediate, config().attention_width(), config().embedding}));
     for (Scratch& scratch : scratch_) {
       scratch.rotated.reserve(widest);
-      scratch.quantized.reserve(block * widest);
+      scratch.quantized.reserve(kernels::quantized_size(block, widest));
       scratch.scales.reserve(block);
       scratch.expanded.reserve(block * widest);
       scratch.projected.reserve(block * hidden_stride());
@@ -178,18 +178,21 @@ class Encoder {
   template <class Work>
   void for_each_block(const Work& work) {
     const std::size_t rows = places_.size();
-    const std::size_t blocks = divide_up(rows, kernels::kMaxBlockRows);
+    const std::size_t group = kernel_->row_group;
+    const std::size_t groups = divide_up(rows, group);
+    const std::size_t blocks = divide_up(groups, kernel_->block_rows / group);
+    const auto run = [&](std::size_t begin, std::size_t end, std::size_t worker, bool shared) {
+      work(Block{begin * group, std::min(rows, end * group) - begin * group, worker, shared});
+    };
     if (rows >= kMinRowsPerThread * pool_.size()) {
-      pool_.run_ranges(rows, round_up(blocks, pool_.size()),
+      pool_.run_ranges(groups, round_up(blocks, pool_.size()),
                        [&](std::size_t begin, std::size_t end, std::size_t worker) {
-                         work(Block{begin, end - begin, worker, false});
+                         run(begin, end, worker, false);
                        });
       return;
     }
-    for (std::size_t i = 0; i < blocks; ++i) {
-      const std::size_t begin = i * rows / blocks;
-      work(Block{begin, (i + 1) * rows / blocks - begin, 0, true});
-    }
+    for (std::size_t i = 0; i < blocks; ++i)
+      run(i * groups / blocks, (i + 1) * groups / blocks, 0, true);
   }
 
   /// Calls `work(begin, end, worker)` over [0, count), on the threads that the block has.
@@ -213,8 +216,7 @@ class Encoder {
       for (std::size_t row = begin; row < end; ++row) {
         prepare_row(row);
         if (linear.int8 == nullptr) continue;
-        scales[row] = kernels::quantize_row(*kernel_, linear, input + row * linear.inputs, rotated,
-                                            quantized + row * linear.inputs);
+        scales[row] = kernels::quantize_row(*kernel_, linear, input, row, rotated, quantized);
       }
     });
     split(block, linear.outputs / kernels::kStrip,

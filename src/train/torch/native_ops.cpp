@@ -54,7 +54,7 @@ LowRankPass low_rank_pass(const kernels::Kernel& kernel, const kernels::Linear& 
   LowRankPass pass{input.new_empty({input.size(0), second.size(1)}),
                    input.new_empty({input.size(0), first.size(1)})};
   const std::size_t blocks =
-      std::min(rows, round_up(divide_up(rows, kernels::kMaxBlockRows), at::get_num_threads()));
+      std::min(rows, round_up(divide_up(rows, kernel.block_rows), at::get_num_threads()));
   share_out(blocks, [&](std::size_t block) {
     thread_local Buffer<float> rotated;
     thread_local Buffer<std::uint8_t> quantized;
@@ -65,12 +65,11 @@ LowRankPass low_rank_pass(const kernels::Kernel& kernel, const kernels::Linear& 
     float* middle = floats(pass.middle) + begin * rank;
     float* out = floats(pass.output) + begin * outputs;
     rotated.reserve(inputs);
-    quantized.reserve(kernels::kMaxBlockRows * inputs);
+    quantized.reserve(kernels::quantized_size(kernels::kMaxBlockRows, inputs));
     const kernels::FloatOps& ops = *kernel.floats;
-    for (std::size_t row = 0; row < count; ++row) {
-      scales[row] = kernels::quantize_row(kernel, linear, in + row * inputs, rotated.data(),
-                                          quantized.data() + row * inputs);
-    }
+    for (std::size_t row = 0; row < count; ++row)
+      scales[row] =
+          kernels::quantize_row(kernel, linear, in, row, rotated.data(), quantized.data());
     ops.multiply({count, rank, inputs, in, inputs, floats(first), rank, middle, rank});
     for (std::size_t strip = 0; strip < outputs / kStrip; ++strip) {
       kernels::apply_strips(kernel, linear, {count, in, quantized.data(), scales.data()},
