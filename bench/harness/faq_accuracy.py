@@ -42,6 +42,10 @@ def run(settings: common.Settings) -> None:
                 common.askwell("faq", "train", train, "--out", model, "--seed", seed, *threads)
             for files in tests:
                 paths = [train.parent / file for file in files]
-                reports = [common.askwell("faq", "eval", m, *paths, *threads)[0] for m in models]
-                rows.append([name, ", ".join(files), *(mean(reports, field) for field in FIELDS)])
+                # The larger FAQs have a first stage.
+                for skip in [(), ("--always-encode",)][: 1 + (train.name == "train.csv")]:
+                    command = (*paths, *threads, *skip)
+                    reports = [common.askwell("faq", "eval", m, *command)[0] for m in models]
+                    figures = (mean(reports, field) for field in FIELDS)
+                    rows.append([name, ", ".join((*files, *skip)), *figures])
     common.print_table("FAQ, mean of 3 seeds", ["Trained on", "Scored on", *FIELDS], rows)

@@ -85,6 +85,7 @@ def talker(converse: Callable[[Sequence[str], str], object]) -> Talker:
     return lambda dialogue: converse(dialogue.questions, dialogue.passage)
 
 
+@cache
 def scored_systems(settings: common.Settings) -> dict[str, Talker]:
     folder = peers.export(common.DEFAULT_READER, settings.data)
     reader = native.Reader(native.load_model(common.DEFAULT_READER), settings.threads)
@@ -107,10 +108,20 @@ def all_systems(settings: common.Settings) -> Iterator[dict[str, Talker]]:
 
 
 @cache
-def accuracies(path: Path, data: Path | None) -> dict[str, float]:
+def accuracy(system: str, path: Path, data: Path | None) -> float:
     dialogues = read_dialogues(path)
-    laps = race.race(scored_systems(common.Settings(common.CORES, data)), dialogues, len(dialogues))
-    return {name: score(path, dialogues, own) for name, own in laps.items()}
+    talk = scored_systems(common.Settings(common.CORES, data))[system]
+    return score(path, dialogues, [race.timed(talk, dialogue) for dialogue in dialogues])
+
+
+def accuracies(costs: dict[str, float], path: Path, data: Path | None) -> dict[str, float]:
+    """Scoring is slow, so it stops at the fastest peer that is accurate enough."""
+    scores = {"C": accuracy("C", path, data)}
+    for peer in sorted(costs.keys() - race.ROUTES, key=costs.__getitem__):
+        scores[peer] = accuracy(peer, path, data)
+        if scores[peer] >= scores["C"] - F1_TOLERANCE:
+            break
+    return scores
 
 
 def write_long_documents(source: Path, count: int, path: Path) -> None:
@@ -146,7 +157,6 @@ def long_contest(source: Path, systems: dict[str, Talker], peer: str) -> race.Co
 
 def contests(settings: common.Settings) -> Iterator[race.Contest]:
     paths = {name: settings.find(file) for name, (file, _) in SETS.items()}
-    scores = {name: accuracies(path, settings.data) for name, path in paths.items() if path}
     with all_systems(settings) as systems:
         for name, (_, count) in SETS.items():
             if not (path := paths[name]):
@@ -156,7 +166,7 @@ def contests(settings: common.Settings) -> Iterator[race.Contest]:
             race.race(systems, dialogues[1:2], 1)
             laps = race.race(systems, sample, count // 4)
             costs = race.total_ms(laps, sum(len(each.questions) for each in sample))
-            yield race.Contest(name, costs, scores[name], F1_TOLERANCE)
+            yield race.Contest(name, costs, accuracies(costs, path, settings.data), F1_TOLERANCE)
         if source := paths["An XQuAD question"]:
             # A peer takes seconds for each question, so only the fastest runs.
             yield long_contest(

@@ -20,13 +20,17 @@ class Client:
     def __init__(self, address: str) -> None:
         self.address = address
         self.connection = http.client.HTTPConnection(address)
+        self.last_used = time.monotonic()
 
     def fetch(self, path: str, body: object = None) -> bytes:
         headers = {"Authorization": f"Bearer {ADMIN_KEY}", "X-Contributor": "benchmark"}
         content = None if body is None else json.dumps(body).encode()
+        if time.monotonic() > self.last_used + 4:
+            self.connection.close()  # The server drops one that idles for 5 s. This reopens.
         self.connection.request("GET" if body is None else "POST", path, content, headers)
         response = self.connection.getresponse()
         reply = response.read()
+        self.last_used = time.monotonic()
         if response.status >= 300:
             raise RuntimeError(f"{path}: {response.status} {reply!r}")
         return reply
