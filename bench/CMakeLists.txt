@@ -17,3 +17,5 @@ target_compile_definitions(review_replay PRIVATE $<TARGET_PROPERTY:askwell_core,
 
 add_library(call_cost MODULE call_cost.cpp)
 target_link_libraries(call_cost PRIVATE askwell_core askwell_c)
+
+add_custom_target(benchmarks DEPENDS ceiling index_scale review_scale soak review_replay call_cost)

@@ -86,8 +86,7 @@ inline std::vector<std::string_view> views(const askwell_text* texts, std::size_
 /// The system would stop at a NUL and open another file.
 inline std::string path(askwell_text text, std::string_view name) {
   std::string result(view(text, name));
-  if (result.find('\0') != std::string::npos)
-    fail(ErrorCode::invalid_argument, "`{}` holds a NUL", name);
+  if (result.contains('\0')) fail(ErrorCode::invalid_argument, "`{}` holds a NUL", name);
   return result;
 }
 

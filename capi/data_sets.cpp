@@ -46,9 +46,8 @@ ReadingSet read_set(askwell_text file, const askwell_read_options* options) {
 askwell_status askwell_passage_parse(const char* text, size_t length,
                                      const askwell_read_options* options, askwell_passage** passage,
                                      askwell_error** error) {
-  return create(passage, error, [&] {
-    return parse_passage(view({text, length}, "text"), read_options(options));
-  });
+  return create(passage, error,
+                [&] { return parse_passage(view({text, length}, "text"), read_options(options)); });
 }
 
 askwell_status askwell_passage_read(const char* path, size_t path_length,

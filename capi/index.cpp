@@ -44,11 +44,12 @@ askwell_status askwell_index_builder_create(const char* path, size_t path_length
                                             askwell_error** error) {
   return create(builder, error, [&] {
     const askwell_index_options given = read_options(options);
-    SourceOptions reading{{std::string(view(given.encoding, "encoding"))},
-                          given.no_titles == 0,
-                          std::string(view(given.site, "site")),
-                          progress(given),
-                          cancellation};
+    SourceOptions reading;
+    reading.input.encoding = view(given.encoding, "encoding");
+    reading.titles = given.no_titles == 0;
+    reading.site = view(given.site, "site");
+    reading.progress = progress(given);
+    reading.cancellation = cancellation;
     Limits& limits = reading.input.limits;
     set_if_given(limits.max_passage_bytes, given.max_passage_bytes);
     set_if_given(limits.max_file_bytes, given.max_file_bytes);

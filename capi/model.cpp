@@ -42,9 +42,8 @@ askwell_model::askwell_model(std::shared_ptr<const Model> loaded) : model(std::m
 askwell_status askwell_model_load(const char* name, size_t name_length,
                                   const askwell_model_options* options, askwell_model** model,
                                   askwell_error** error) {
-  return create(model, error, [&] {
-    return load(ModelFiles(path({name, name_length}, "name")), options);
-  });
+  return create(model, error,
+                [&] { return load(ModelFiles(path({name, name_length}, "name")), options); });
 }
 
 askwell_status askwell_model_load_memory(const askwell_file* files, size_t count,

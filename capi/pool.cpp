@@ -6,7 +6,7 @@ using namespace askwell::capi;
 std::shared_ptr<const FaqView> askwell_pool::faq_of(const ModelPool::Lease& lease) {
   const std::optional<FaqModel>& model = lease.knowledge().faq;
   if (!model) return nullptr;
-  if (const std::lock_guard lock(faq_mutex); faq && &faq->model.data() == &model->data())
+  if (const std::scoped_lock lock(faq_mutex); faq && &faq->model.data() == &model->data())
     return faq;
   return std::make_shared<FaqView>(*model);  // It is being replaced.
 }
@@ -85,7 +85,7 @@ askwell_status askwell_pool_replace(askwell_pool* pool, const askwell_model* rea
                                     const askwell_faq_model* faq, const askwell_index* index,
                                     askwell_error** error) {
   return guard(error, [&] {
-    const std::lock_guard lock(require(pool, "pool").faq_mutex);
+    const std::scoped_lock lock(require(pool, "pool").faq_mutex);
     pool->pool.update([&](Knowledge& knowledge) {
       if (reader != nullptr) knowledge.reader = reader->model;
       if (faq != nullptr) knowledge.faq = faq->view->model;

@@ -191,9 +191,8 @@ askwell_status askwell_reader_evaluate_with(askwell_reader* reader, const char* 
                                             const askwell_evaluate_options* options,
                                             const askwell_cancellation* cancellation,
                                             askwell_reading_scores* scores, askwell_error** error) {
-  return guard(error, [&] {
-    evaluate_reader(reader, {path, path_length}, options, cancellation, scores);
-  });
+  return guard(
+      error, [&] { evaluate_reader(reader, {path, path_length}, options, cancellation, scores); });
 }
 
 askwell_status askwell_reader_report(askwell_reader* reader, const char* path, size_t path_length,

@@ -1,9 +1,11 @@
 # Also builds alone, against an installed askwell.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(askwell_examples LANGUAGES C CXX)
 if(PROJECT_IS_TOP_LEVEL)
   find_package(askwell REQUIRED)
 endif()
+
+set(CMAKE_C_STANDARD 99)  # The oldest that askwell.h serves.
 
 add_executable(ask_cpp ask.cpp)
 target_link_libraries(ask_cpp PRIVATE askwell::askwell)

@@ -159,7 +159,7 @@ TEST_CASE("clean text is utf8proc's NFC, and its tokens point at characters of t
   const Strings parts = {"a",      "e",      "ab",     ".",      " ",      "\u0301", "\u0323",
                          "\u0308", "é",      "\u1EC7", "\u212B", "\u1112", "\u116a", "\u11ab",
                          "화",     "\u0CC6", "\u0CC2", "\u0CD5", "\u0F73", "\u0958", "\uF900",
-                         "卡",     "😀",      "\r\n",   "\u00a0", "\u200b", "\a"};
+                         "卡",     "😀",     "\r\n",   "\u00a0", "\u200b", "\a"};
   const std::regex invisible("\u200b|\a");
   const std::regex blanks("( |\r\n|\u00a0)+");
   const Tokenizer tokenizer = from_json(sample());
@@ -301,14 +301,12 @@ TEST_CASE("what is not implemented or not consistent is refused by name") {
   json["model"]["vocab"].erase("z");
   check_error(kBad, {"byte 0x7A"}, [&] { from_json(json); });
   check_error(ErrorCode::not_found, {"merges.txt"}, [&] { load({{"vocab.json", vocabulary}}); });
-  check_error(kBad, {"merges.txt", "merge 2", "'x y'"}, [&] {
-    load({{"vocab.json", vocabulary}, {"merges.txt", "a b\nx y"}});
-  });
+  check_error(kBad, {"merges.txt", "merge 2", "'x y'"},
+              [&] { load({{"vocab.json", vocabulary}, {"merges.txt", "a b\nx y"}}); });
   for (const char* text : {"\n{\"a\\q\": 1}", "\n{\"\\ud800a\": 1}", "\n{\"\xC3\": 1}",
                            "\n{\"a\": 01}", "\n{\"a\": 1,}", "\n{} 1", "\n{\"a\\"}) {
-    check_error(kBad, {"vocab.json", "not valid JSON", "line 2"}, [&] {
-      load({{"vocab.json", text}, {"merges.txt", ""}});
-    });
+    check_error(kBad, {"vocab.json", "not valid JSON", "line 2"},
+                [&] { load({{"vocab.json", text}, {"merges.txt", ""}}); });
   }
 }
 

@@ -110,9 +110,8 @@ TEST_CASE("in a transcript an answer is part of one utterance, or a whole name")
   CHECK((plain.text == "Okafor" && !plain.utterance));
 
   const std::vector<Utterance> disordered{utterances[1], utterances[0]};
-  check_error(ErrorCode::invalid_argument, {"utterance 1"}, [&] {
-    return reader.ask(Query{"?", passage, {}, disordered});
-  });
+  check_error(ErrorCode::invalid_argument, {"utterance 1"},
+              [&] { return reader.ask(Query{"?", passage, {}, disordered}); });
 }
 
 const std::string kFormat1 =

@@ -309,9 +309,8 @@ TEST_CASE("the encoder and the embedder refuse what they cannot run") {
   check_error(ErrorCode::invalid_argument, {"not ended"}, [&] { embedder.encoder().run(batch); });
   batch.end_sequence();
   check_error(ErrorCode::invalid_argument, {"5000"}, [&] { embedder.encoder().run(batch); });
-  check_error(ErrorCode::invalid_argument, {"text 2", "empty"}, [&] {
-    (void)embedder.embed(std::vector<std::string_view>{"a", " "});
-  });
+  check_error(ErrorCode::invalid_argument, {"text 2", "empty"},
+              [&] { (void)embedder.embed(std::vector<std::string_view>{"a", " "}); });
   check_error(ErrorCode::limit_exceeded, {"max_passage_bytes"},
               [&] { (void)embedder.embed("0123456789"); });
   check_error(ErrorCode::invalid_argument, {"null"}, [] { Encoder(nullptr, {}).run({}); });

@@ -282,9 +282,8 @@ TEST_CASE("bad data, options and questions are refused") {
               [] { return train_faq(bank(), recipe(), {.limits = {.max_faq_entries = 2}}); });
   Faq faq(train_faq(two_entries(), recipe()));
   check_error(ErrorCode::invalid_argument, {"empty"}, [&] { return faq.ask(" "); });
-  check_error(ErrorCode::invalid_text, {"question 2"}, [&] {
-    return faq.ask(std::vector<std::string_view>{"a", "\xff"});
-  });
+  check_error(ErrorCode::invalid_text, {"question 2"},
+              [&] { return faq.ask(std::vector<std::string_view>{"a", "\xff"}); });
   Cancellation cancellation;
   cancellation.cancel();
   check_error(ErrorCode::cancelled, {"cancelled"},

@@ -34,8 +34,7 @@ std::string dump_of(const std::string& rows) {
 
 std::vector<ForumThread> threads_of(const fs::path& path, const ForumOptions& options = {}) {
   std::vector<ForumThread> threads;
-  read_forum(
-      path, [&](ForumThread&& thread) { threads.push_back(std::move(thread)); }, options);
+  read_forum(path, [&](ForumThread&& thread) { threads.push_back(std::move(thread)); }, options);
   return threads;
 }
 

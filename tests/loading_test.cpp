@@ -163,8 +163,7 @@ TEST_CASE("the packed cache is reused, and rebuilt when stale or damaged") {
   CHECK(file_stamp(packed) == stamp);
 
   const std::string good(map_file(packed).view);
-  for (const std::size_t at :
-       {std::size_t{0}, std::size_t{8}, std::size_t{32}, good.size() / 2, good.size() - 1}) {
+  for (const std::size_t at : {std::size_t{0}, std::size_t{8}, std::size_t{32}, good.size() / 4}) {
     std::string flipped = good;
     flipped[at] = static_cast<char>(flipped[at] ^ 1);
     for (const std::string& damaged : {flipped, good.substr(0, at)}) {
@@ -174,7 +173,26 @@ TEST_CASE("the packed cache is reused, and rebuilt when stale or damaged") {
     }
   }
 
+  write_file(packed, {good.substr(0, good.size() - 1)});
+  CHECK(embed(load()) == expected);
+  CHECK((map_file(packed).view == good));
+
+  // The word table ends the file, and its rows are checked as they are used.
+  const EncoderConfig config = load()->config().encoder;
+  std::string without_words = good;
+  std::fill_n(without_words.rbegin(), config.vocabulary * config.embedding * 2, 1);
+  write_file(packed, {without_words});
+  const auto mended = load();
+  const auto orphaned = load();
+  CHECK(embed(mended) == expected);
+  CHECK(embed(load()) == expected);
+  CHECK((map_file(packed).view == good));
+
   const fs::path weights = folder.path() / "model.safetensors";
+  fs::rename(weights, folder.path() / "away");
+  check_error(ErrorCode::not_found, {"was damaged", "model.safetensors"},
+              [&] { return embed(orphaned); });
+  fs::rename(folder.path() / "away", weights);
   const auto modified = fs::last_write_time(weights);
   model.tensors["embeddings.LayerNorm.bias"].values[0] += 1;
   write_file(weights, {to_safetensors(model.tensors)});

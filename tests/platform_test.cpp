@@ -37,7 +37,6 @@ TEST_CASE_FIXTURE(ForeignFolder, "a mapped file is replaced, and its readers kee
     write_file(file, {"second", "!"});
     const SharedBytes second = map_file(file);
     write_file(file, {});
-    release_pages(first.view);
     CHECK((first.view == binary));
     CHECK((second.view == "second!"));
     CHECK(file_stamp(file) != stamp);

@@ -219,9 +219,8 @@ TEST_CASE("a batch gives the answers that single questions do") {
 TEST_CASE("bad input is refused, and the reader goes on working") {
   Reader reader(keywords(), {.limits = {.max_passage_bytes = 20, .max_question_bytes = 5}});
   const auto refuses = [&](const Query& query, ErrorCode code, std::string_view cause) {
-    check_error(code, {cause}, [&] {
-      return reader.ask(std::vector<Query>{{"?", "okafor"}, query});
-    });
+    check_error(code, {cause},
+                [&] { return reader.ask(std::vector<Query>{{"?", "okafor"}, query}); });
     CHECK(answer(reader, "b12") == "b12");
   };
   refuses({"", "b12"}, ErrorCode::invalid_argument, "question 2: it is empty");

@@ -254,7 +254,7 @@ TEST_CASE("a set that could not be read back is not written") {
   refuses("passage 2: it is empty", [](auto& data, auto&) { data.passages.emplace_back(" "); });
   refuses("one for each", [](auto& data, auto&) { data.titles = {"a", "b"}; });
   refuses("in order", [](auto& data, auto&) { data.utterances = {{{{}, {0, 99}}}}; });
-  refuses("used twice", [](auto& data, auto first) { data.questions.push_back(first); });
+  refuses("used twice", [](auto& data, const auto& first) { data.questions.push_back(first); });
   refuses("no such passage", [](auto&, auto& question) { question.passage = 1; });
   refuses("'d_q#0': each place", [](auto&, auto& question) { question.places[0].end = 17; });
   refuses("`given`", [](auto&, auto& question) { question.given = {1, 4}; });

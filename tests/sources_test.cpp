@@ -331,7 +331,7 @@ TEST_CASE("a file that cannot be used is skipped whole in a folder, and is an er
   REQUIRE(result.skipped.size() == files.size() + 4);
   for (std::size_t i = 0; i < files.size(); ++i) {
     check_mentions(result.skipped[i].reason, {files[i][2]});
-    CHECK(!contains(result.skipped[i].reason, files[i][0]));
+    CHECK(!result.skipped[i].reason.contains(files[i][0]));
   }
   check_mentions(result.skipped[9].reason, {"unknown type"});
   check_error(ErrorCode::not_found, {"absent.md"}, [&] { read({folder.path() / "absent.md"}); });
@@ -342,9 +342,8 @@ TEST_CASE("a file that cannot be read is an error even in a folder") {
   folder.write("a.txt", "Text.");
   folder.write("b.txt", "Text.");
   const auto remove_next = [&](Document&& /*document*/) { fs::remove(folder.path() / "b.txt"); };
-  check_error(ErrorCode::not_found, {"b.txt: cannot open"}, [&] {
-    read_sources({&folder.path(), 1}, remove_next);
-  });
+  check_error(ErrorCode::not_found, {"b.txt: cannot open"},
+              [&] { read_sources({&folder.path(), 1}, remove_next); });
 }
 
 TEST_CASE("the sink's exceptions and a cancellation pass through, and progress ends at the total") {

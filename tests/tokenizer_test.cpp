@@ -129,12 +129,10 @@ TEST_CASE("settings come from the model's files") {
   CHECK(show(load({{"vocab.txt", "[UNK]\r\n[CLS]\r\n[SEP]\r\nbar\r\n"}}), "Bär") == "bar<Bär>");
   CHECK(show(load({{"vocab.txt", "[UNK]\n[CLS]\n[SEP]\nA\na"}}), "A a") == "A a");
   CHECK(load({{"vocab.txt", "<s>\n</s>\n[UNK]"}}).separator() == 1);
-  check_error(ErrorCode::bad_file, {"vocab.txt", "[SEP]"}, [] {
-    load({{"vocab.txt", "[UNK]\n[CLS]"}});
-  });
-  check_error(ErrorCode::unsupported, {"tokenizer.json", "Unigram"}, [] {
-    load({{"tokenizer.json", R"({"model": {"type": "Unigram"}})"}});
-  });
+  check_error(ErrorCode::bad_file, {"vocab.txt", "[SEP]"},
+              [] { load({{"vocab.txt", "[UNK]\n[CLS]"}}); });
+  check_error(ErrorCode::unsupported, {"tokenizer.json", "Unigram"},
+              [] { load({{"tokenizer.json", R"({"model": {"type": "Unigram"}})"}}); });
   check_error(ErrorCode::not_found, {"vocab.txt"}, [] { load({}); });
 }
 

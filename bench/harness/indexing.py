@@ -67,6 +67,8 @@ def contests(settings: common.Settings) -> Iterator[race.Contest]:
         costs = race.total_ms(race.race(systems, [texts[:TRIAL]], 1))
         trial = race.Contest(f"Indexing {TRIAL} passages", costs, cosines, COSINE_TOLERANCE)
         yield trial
+        if threads < common.CORES:
+            return  # The whole would take a quarter of an hour more.
         finalists = {name: systems[name] for name in ("C", trial.rival)}
         costs = race.total_ms(race.race(finalists, [texts], 1), 1000)
         yield race.Contest(f"Indexing {PASSAGES:,} passages", costs, cosines, COSINE_TOLERANCE, "s")

@@ -84,7 +84,7 @@ class Askwell(ConanFile):
         Apt(self).install(["libstemmer-dev", *csv], update=True)
 
     def validate(self) -> None:
-        check_min_cppstd(self, 20)
+        check_min_cppstd(self, 23)
         if self.settings.os != "Linux":
             raise ConanInvalidConfiguration("this recipe supports only Linux")
         if not self.options.with_formats and (self.options.shared or self.options.with_cli):

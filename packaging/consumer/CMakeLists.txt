@@ -1,5 +1,5 @@
 # A user's project in plain C. It builds SOURCE against an installed askwell, or against CHECKOUT.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(consumer LANGUAGES C)
 if(CHECKOUT)
   enable_language(CXX)

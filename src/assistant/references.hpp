@@ -28,9 +28,7 @@ inline bool refers_back(std::string_view question) {
     if (++count <= kShort) words.append(ascii_lower(word.text)).append(" ");
   }).split(question);
   const auto opens = [&](std::string_view opening) { return words.find(opening) == 1; };
-  const auto has = [&](std::string_view pronoun) {
-    return words.find(pronoun) != std::string::npos;
-  };
+  const auto has = [&](std::string_view pronoun) { return words.contains(pronoun); };
   const bool bare = count <= 2 && (opens("wh") || opens("how ") || opens("really "));
   return bare || std::ranges::any_of(kOpenings, opens) ||
          (count <= kShort && std::ranges::any_of(kPronouns, has));

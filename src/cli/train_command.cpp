@@ -15,7 +15,7 @@ Cancellation interruption;
 
 /// The first signal saves a checkpoint. The second kills, as usual.
 void stop_on_signals() {
-  struct sigaction action {};
+  struct sigaction action{};
   action.sa_handler = [](int) { interruption.cancel(); };
   action.sa_flags = static_cast<int>(SA_RESETHAND | SA_RESTART);
   for (const int signal : {SIGINT, SIGTERM}) ::sigaction(signal, &action, nullptr);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace askwell::faq {
 namespace {
@@ -113,7 +114,7 @@ Calibration::Calibration(std::span<const Trial> trials, float usual_temperature,
     : temperature(fit_temperature(trials, usual_temperature)) {
   // What each kind weighs against the right answers: the traffic that a FAQ is assumed to meet.
   constexpr std::array kShares = {1.0F, 0.3F, 0.1F, 0.05F};
-  const auto kind_of = [](const Trial& trial) { return static_cast<std::size_t>(trial.kind); };
+  const auto kind_of = [](const Trial& trial) { return std::to_underlying(trial.kind); };
   const auto best_probability = [&](const Trial& trial) {
     return probabilities(trial.evidence).maxCoeff();
   };

@@ -24,7 +24,7 @@ Evidence gather_evidence(RowVector scores, const Probe& probe, const Proximity& 
 
 /// A text that cross-validation kept from the classifier.
 struct Trial {
-  enum class Kind { in_scope, left_out_entry, out_of_scope, background };
+  enum class Kind : std::uint8_t { in_scope, left_out_entry, out_of_scope, background };
   Kind kind = Kind::in_scope;
   std::size_t entry = 0;  ///< If in scope.
   Evidence evidence;

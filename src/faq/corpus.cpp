@@ -22,7 +22,7 @@ std::string label_words(std::string_view label) {
   for (const char byte : label) {
     const bool capital = byte != ascii_lower(byte);
     if (capital && previous >= 'a' && previous <= 'z') words += ' ';
-    words += std::string_view("_-./:").find(byte) == std::string_view::npos ? byte : ' ';
+    words += std::string_view("_-./:").contains(byte) ? ' ' : byte;
     letters += capital || (byte >= 'a' && byte <= 'z') || (byte & 0x80) != 0 ? 1 : 0;
     previous = byte;
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 namespace askwell::faq {
 namespace {
@@ -42,12 +43,12 @@ std::optional<float> choose_gate(std::span<const Shortcut> shortcuts) {
   constexpr float kLowest = 0.95F;
   constexpr float kFewestPassing = 0.1F;
   std::array<float, kMostSpoiled.size()> counts{};
-  for (const Shortcut& shortcut : shortcuts) ++counts.at(static_cast<std::size_t>(shortcut.kind));
+  for (const Shortcut& shortcut : shortcuts) ++counts.at(std::to_underlying(shortcut.kind));
   std::array<float, kMostSpoiled.size()> spoiled{};
   float passing = 0;
   float gate = 1;
   for (const Shortcut& shortcut : shortcuts) {
-    const auto kind = static_cast<std::size_t>(shortcut.kind);
+    const auto kind = std::to_underlying(shortcut.kind);
     spoiled.at(kind) += shortcut.spoiled ? 1 : 0;
     if (shortcut.confidence < kLowest || spoiled.at(kind) > kMostSpoiled.at(kind) * counts.at(kind))
       break;
@@ -71,7 +72,7 @@ void FirstStage::transfer(Archive& archive, const Corpus& corpus, std::size_t te
 std::optional<FirstStage> train_first_stage(const Validation& whole, const Reference& reference,
                                             std::uint64_t seed, ThreadPool& pool) {
   const auto held_out = std::ranges::count(reference.trials, Trial::Kind::in_scope, &Trial::kind);
-  if (static_cast<std::size_t>(held_out) < kFewestHeldOut) return std::nullopt;
+  if (std::cmp_less(held_out, kFewestHeldOut)) return std::nullopt;
   const FaqRecipe recipe{.vectoriser = Vectoriser::tfidf,
                          .hyperparameters = {.hidden_units = kHiddenUnits},
                          .seed = seed};

@@ -73,9 +73,8 @@ Lexicon::Lexicon(Kind kind, std::span<const std::string> texts, std::size_t max_
     std::size_t texts;
   };
   std::vector<Counted> terms;
-  for_each_run(occurrences, [&](std::uint64_t hash, std::size_t count) {
-    terms.push_back({hash, count});
-  });
+  for_each_run(occurrences,
+               [&](std::uint64_t hash, std::size_t count) { terms.push_back({hash, count}); });
   if (terms.size() > max_terms) {
     std::stable_sort(terms.begin(), terms.end(),
                      [](Counted a, Counted b) { return a.texts > b.texts; });

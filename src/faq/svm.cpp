@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <utility>
 
 #include "faq/scorer.hpp"
 
@@ -72,7 +73,7 @@ class Svm : public Scorer {
 
     float violation = 0;
     for (Index entry = 0; entry < std::ssize(duals); ++entry) {
-      const float sign = entry == static_cast<Index>(label) ? 1 : -1;
+      const float sign = std::cmp_equal(entry, label) ? 1 : -1;
       float& dual = duals[entry];
       const float gradient = sign * scores(0, entry) - 1 + ridge * dual;
       if (dual == 0 && gradient >= 0) continue;

@@ -68,7 +68,7 @@ std::vector<Fold> make_folds(const Corpus& corpus, std::uint64_t seed, const Pla
 /// The given hyperparameters come first, so they win a tie.
 std::vector<Hyperparameters> search_grid(const FaqRecipe& recipe) {
   std::vector<Hyperparameters> grid = {recipe.hyperparameters};
-  const auto vary = [&]<class T>(T Hyperparameters::*field, std::initializer_list<T> values) {
+  const auto vary = [&]<class T>(T Hyperparameters::* field, std::initializer_list<T> values) {
     for (std::size_t i = 0, before = grid.size(); i < before; ++i) {
       for (const T value : values) {
         Hyperparameters other = grid[i];

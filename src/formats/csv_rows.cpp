@@ -72,8 +72,7 @@ CsvRows parse_csv(std::string_view text, char separator, Quoting quoting, CellTe
     if (!valid || (collector.between_rows && line.find_first_not_of(' ') == line.npos)) return;
     if (collector.between_rows) collector.row.line = number;
     collector.between_rows = false;
-    collector.row.spaced =
-        line.find('"') == line.npos && line.find(std::string{separator, ' '}) != line.npos;
+    collector.row.spaced = !line.contains('"') && line.contains(std::string{separator, ' '});
     if (!collector.verbatim || end.empty()) end = "\n";
     valid = feed(parser, line, quoting, collector) && feed(parser, end, quoting, collector);
   });

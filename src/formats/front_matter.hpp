@@ -32,7 +32,7 @@ inline FrontMatter split_front_matter(std::string_view markdown,
   if (next_line() != syntax.fence || at >= markdown.size()) return none;
   const std::size_t start = at;
   const std::string_view first = next_line();
-  if (!contains(first, syntax.sign) || first.starts_with('#')) return none;
+  if (!first.contains(syntax.sign) || first.starts_with('#')) return none;
   for (std::size_t end = at; at < markdown.size(); end = at) {
     if (next_line() == syntax.fence && at <= markdown.size())
       return {markdown.substr(start, end - start), markdown.substr(at)};

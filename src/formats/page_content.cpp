@@ -22,8 +22,8 @@ bool is_invisible(const GumboElement& element) {
   const std::string style = replace_all(attribute(element, "style"), " ", "");
   const bool hidden = gumbo_get_attribute(&element.attributes, "hidden") != nullptr;
   return (hidden && attribute(element, "hidden") != "until-found") ||
-         attribute(element, "aria-hidden") == "true" || contains(style, "display:none") ||
-         contains(style, "visibility:hidden") || element.tag == GUMBO_TAG_TITLE;
+         attribute(element, "aria-hidden") == "true" || style.contains("display:none") ||
+         style.contains("visibility:hidden") || element.tag == GUMBO_TAG_TITLE;
 }
 
 /// Pages from before <nav> say it with a class or an id.

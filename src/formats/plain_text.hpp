@@ -12,10 +12,6 @@
 
 namespace askwell {
 
-inline bool contains(std::string_view text, std::string_view part) {
-  return text.find(part) != std::string_view::npos;
-}
-
 inline bool is_one_of(std::string_view text, std::initializer_list<std::string_view> choices) {
   return std::find(choices.begin(), choices.end(), text) != choices.end();
 }
@@ -28,7 +24,7 @@ inline bool is_digits(std::string_view text) {
 inline bool starts_like_json(std::string_view text) {
   if (!text.starts_with('{') && !text.starts_with('[')) return false;
   const std::string_view rest = trim(text.substr(1));
-  return rest.empty() || contains("{[\"]}", rest.substr(0, 1));
+  return rest.empty() || std::string_view("{[\"]}").contains(rest.front());
 }
 
 inline std::string_view without_byte_order_mark(std::string_view text) {

@@ -73,7 +73,7 @@ std::string fold_name(std::string_view name) {
   std::string folded;
   for (std::size_t position = 0; position < name.size();) {
     const char32_t character = next_character(name, position);
-    if (std::u32string_view(U" \t\n_-.:*#\u00A0").find(character) == std::u32string_view::npos)
+    if (!std::u32string_view(U" \t\n_-.:*#\u00A0").contains(character))
       append_character(folded, lower(character));
   }
   return folded;

@@ -51,7 +51,7 @@ std::string convert(std::string& bytes, const std::string& encoding) {
     std::size_t room = chunk.size();
     flushed = left == 0 ? 1 : 0;
     const std::size_t result = ::iconv(opened, left == 0 ? nullptr : &input, &left, &output, &room);
-    const bool invalid = result == static_cast<std::size_t>(-1) && errno != E2BIG;
+    const bool invalid = result == SIZE_MAX && errno != E2BIG;
     text.append(chunk.data(), output);
     if (invalid) {
       fail(ErrorCode::invalid_text, "line {}: invalid {} at byte {}", line_of_end(text), encoding,

@@ -1,7 +1,7 @@
 #pragma once
 
 // Intel's matrix unit: eight tile registers of 16 rows by 64 bytes. It is written as assembly,
-// since GCC 12's intrinsics do not tell the compiler which memory they read and write.
+// since GCC's intrinsics do not tell the compiler which memory they read and write.
 
 #include <array>
 #include <cstddef>
@@ -36,7 +36,7 @@ struct Operand {
 /// What is read once should not push the rest out of the first cache.
 template <int Tile, bool Once>
 inline void load_tile(const char* rows, std::size_t stride) {
-  if constexpr (Once) {
+  if constexpr (Once) {  // NOLINT(bugprone-branch-clone): it cannot read assembly.
     asm volatile("tileloaddt1 (%0,%1,1), %%tmm%c2"
                  :
                  : "r"(rows), "r"(stride), "i"(Tile)
@@ -55,7 +55,7 @@ enum class Lanes { bytes, bfloat_pairs };
 
 template <Lanes Kind, int Sum, int Left, int Right>
 inline void add_products() {
-  if constexpr (Kind == Lanes::bytes) {
+  if constexpr (Kind == Lanes::bytes) {  // NOLINT(bugprone-branch-clone)
     asm volatile("tdpbusd %%tmm%c2, %%tmm%c1, %%tmm%c0" : : "i"(Sum), "i"(Left), "i"(Right));
   } else {
     asm volatile("tdpbf16ps %%tmm%c2, %%tmm%c1, %%tmm%c0" : : "i"(Sum), "i"(Left), "i"(Right));

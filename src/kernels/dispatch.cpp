@@ -1,5 +1,4 @@
 #if defined(__x86_64__)
-#include <cpuid.h>
 #ifdef __linux__
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -34,13 +33,7 @@ bool has_avx2() {
   return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
          __builtin_cpu_supports("bmi2");
 }
-bool has_avx_vnni() {
-  // Clang 14's builtin does not know it.
-  std::array<unsigned, 4> reply{};
-  return has_avx2() &&
-         __get_cpuid_count(7, 1, reply.data(), &reply[1], &reply[2], &reply[3]) != 0 &&
-         (reply[0] & bit_AVXVNNI) != 0;
-}
+bool has_avx_vnni() { return has_avx2() && __builtin_cpu_supports("avxvnni"); }
 bool has_avx512_vnni() {
   return has_avx2() && __builtin_cpu_supports("avx512vnni") && __builtin_cpu_supports("avx512bw") &&
          __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl");
@@ -50,13 +43,10 @@ bool has_avx512_vnni() {
 /// a host that forces another kernel is spared the request.
 bool has_amx() {
 #ifdef __linux__
-  constexpr unsigned kBfloatTilesAndBytes = 1U << 22 | 1U << 24 | 1U << 25;
   constexpr long kRequestPermission = 0x1023;
   constexpr long kTileData = 18;
-  std::array<unsigned, 4> reply{};
   return (forced_kernel().empty() || forced_kernel() == "amx") && has_avx512_vnni() &&
-         __get_cpuid_count(7, 0, reply.data(), &reply[1], &reply[2], &reply[3]) != 0 &&
-         (reply[3] & kBfloatTilesAndBytes) == kBfloatTilesAndBytes &&
+         __builtin_cpu_supports("amx-int8") && __builtin_cpu_supports("amx-bf16") &&
          ::syscall(SYS_arch_prctl, kRequestPermission, kTileData) == 0;
 #else
   return false;
@@ -85,24 +75,24 @@ bool has_neon_dot() { return (::getauxval(AT_HWCAP) & HWCAP_ASIMDDP) != 0; }
 std::span<const Kernel> all_kernels() {
   static const std::array kernels = {
 #if defined(__x86_64__)
-    Kernel{.name = "amx",
-           .supported = has_amx(),
-           .tile_columns = 2 * kPanel,
-           .multiply_tile = native::multiply_amx,
-           .floats = amx_float_ops(),
-           .tile_rows = 2 * amx::kRows,
-           .block_rows = kMaxBlockRows,
-           .row_group = amx::kRows,
-           .before_tiles = amx::claim_tiles,
-           .after_tiles = amx::release_tiles},
-    avx512_kernels()[0],
-    avx512_kernels()[1],
-    Kernel{"avx-vnni", has_avx_vnni(), kPanel, native::multiply_avx_vnni, avx2_float_ops()},
-    Kernel{"avx2", has_avx2(), kPanel, native::multiply_avx2, avx2_float_ops()},
+      Kernel{.name = "amx",
+             .supported = has_amx(),
+             .tile_columns = 2 * kPanel,
+             .multiply_tile = native::multiply_amx,
+             .floats = amx_float_ops(),
+             .tile_rows = 2 * amx::kRows,
+             .block_rows = kMaxBlockRows,
+             .row_group = amx::kRows,
+             .before_tiles = amx::claim_tiles,
+             .after_tiles = amx::release_tiles},
+      avx512_kernels()[0],
+      avx512_kernels()[1],
+      Kernel{"avx-vnni", has_avx_vnni(), kPanel, native::multiply_avx_vnni, avx2_float_ops()},
+      Kernel{"avx2", has_avx2(), kPanel, native::multiply_avx2, avx2_float_ops()},
 #elif defined(__aarch64__)
-    Kernel{"neon-dot", has_neon_dot(), kPanel, native::multiply_neon_dot, baseline_float_ops()},
+      Kernel{"neon-dot", has_neon_dot(), kPanel, native::multiply_neon_dot, baseline_float_ops()},
 #endif
-    Kernel{"portable", true, kPanel, multiply_portable, baseline_float_ops()},
+      Kernel{"portable", true, kPanel, multiply_portable, baseline_float_ops()},
   };
   return kernels;
 }

@@ -11,13 +11,13 @@
 #ifdef ASKWELL_EMULATE_SIMD
 #define ASKWELL_TILE_NAMESPACE emulated
 #define ASKWELL_TARGET(features)
+#define ASKWELL_UNROLL
 #else
 #define ASKWELL_TILE_NAMESPACE native
 #define ASKWELL_TARGET(features) __attribute__((target(features)))
-#endif
-
 // Accumulators stay in registers only if the loops over them are unrolled.
 #define ASKWELL_UNROLL _Pragma("GCC unroll 16")
+#endif
 
 namespace askwell::kernels {
 

@@ -31,7 +31,7 @@ class Learner::State {
 
   std::optional<ModelVersion> learn(const LearningData& data, bool now,
                                     const Cancellation* cancellation) {
-    const std::lock_guard one_run(running_);
+    const std::scoped_lock one_run(running_);
     const auto [log, parent] = locked([&] { return std::pair(log_, model_); });
     const std::vector<std::uint64_t> keys = learn::answer_keys(data.answers);
     const std::size_t untried = keys.size() - count_tried(keys);
@@ -54,7 +54,7 @@ class Learner::State {
     const TypeScores scores = score_by_type(reader, plan.dev, cancellation);
     const double before = score(log.current, parent, plan.dev, cancellation).all.f1();
 
-    const std::lock_guard one_change(changing_);
+    const std::scoped_lock one_change(changing_);
     learn::VersionLog next = locked([&] { return log_; });
     // A rollback during the run stands.
     const ModelVersion version{next.versions.size(),
@@ -83,7 +83,7 @@ class Learner::State {
   void start(LearningSource source, double seconds) {
     // The answers may have been restored from a backup that is older than the versions.
     if (source.count && status().tried != 0) count_tried(learn::answer_keys(source.read().answers));
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     if (job_) fail(ErrorCode::invalid_argument, "the learner has already been started");
     job_ = std::make_unique<BackgroundJob>(
         seconds, [this, from = std::move(source)](bool now, const Cancellation& cancellation) {
@@ -92,7 +92,7 @@ class Learner::State {
   }
 
   void learn_soon() {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     if (!job_) fail(ErrorCode::invalid_argument, "the learner has not been started");
     job_->request();
   }
@@ -103,7 +103,7 @@ class Learner::State {
   }
 
   void roll_back(std::optional<std::size_t> wanted) {
-    const std::lock_guard one_change(changing_);
+    const std::scoped_lock one_change(changing_);
     learn::VersionLog next = locked([&] { return log_; });
     if (!wanted) wanted = next.versions[next.current].parent;
     for (std::size_t number = next.current; !wanted && number-- > 0;) {
@@ -122,7 +122,7 @@ class Learner::State {
   }
 
   [[nodiscard]] LearningStatus status() const {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     LearningStatus status = progress_;
     status.current = log_.current;
     status.versions.assign(log_.versions.begin(), log_.versions.end());
@@ -162,7 +162,7 @@ class Learner::State {
 
   template <class Action>
   std::invoke_result_t<Action> locked(const Action& action) const {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     return action();
   }
 
@@ -228,7 +228,7 @@ class Learner::State {
   }
 
   std::size_t count_tried(std::span<const std::uint64_t> keys) {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     return tried_ = static_cast<std::size_t>(std::ranges::count_if(
                keys, [&](std::uint64_t key) { return log_.tried.contains(key); }));
   }
@@ -246,7 +246,7 @@ class Learner::State {
   }
 
   void report(std::string_view stage, std::size_t done, std::size_t total) {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     progress_ = {.training = true, .stage = std::string(stage), .done = done, .total = total};
   }
 
@@ -271,8 +271,8 @@ class Learner::State {
                    std::span<const ReadingSet> sets, const Cancellation* cancellation) {
     const std::pair key{version, train::hash_of(sets, 0)};
     // A caller that wants the scores being worked out waits for them.
-    const std::lock_guard one_scoring(scoring_);
-    if (const std::lock_guard lock(mutex_); scores_.contains(key)) return scores_[key];
+    const std::scoped_lock one_scoring(scoring_);
+    if (const std::scoped_lock lock(mutex_); scores_.contains(key)) return scores_[key];
     Reader reader(model, options_.reader);
     const TypeScores scores = score_by_type(reader, sets, cancellation);
     return locked([&] { return scores_[key] = scores; });

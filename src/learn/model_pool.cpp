@@ -82,7 +82,7 @@ ModelPool::Lease::Lease(Lease&&) noexcept = default;
 
 ModelPool::Lease::~Lease() {
   if (!pool_) return;  // It was moved from.
-  const std::lock_guard lock(pool_->mutex);
+  const std::scoped_lock lock(pool_->mutex);
   if (sessions_->knowledge == pool_->knowledge) pool_->idle.push_back(std::move(sessions_));
   --pool_->running;
   pool_->wake_next();
@@ -136,7 +136,7 @@ ModelPool::Lease ModelPool::acquire(const Cancellation* cancellation) {
 }
 
 void ModelPool::update(const std::function<void(Knowledge&)>& change) {
-  const std::lock_guard one_at_a_time(shared_->updating);
+  const std::scoped_lock one_at_a_time(shared_->updating);
   auto next = std::make_shared<Knowledge>(*knowledge());
   change(*next);
   if (!next->reader && (next->index || next->passage)) next->reader = Model::load(kDefaultReader);
@@ -150,18 +150,18 @@ void ModelPool::update(const std::function<void(Knowledge&)>& change) {
 
   // The old sessions end their threads after the lock is given up.
   std::vector<std::unique_ptr<Sessions>> old;
-  const std::lock_guard lock(shared_->mutex);
+  const std::scoped_lock lock(shared_->mutex);
   old.swap(shared_->idle);
   shared_->knowledge = std::move(next);
 }
 
 std::shared_ptr<const Knowledge> ModelPool::knowledge() const {
-  const std::lock_guard lock(shared_->mutex);
+  const std::scoped_lock lock(shared_->mutex);
   return shared_->knowledge;
 }
 
 PoolLoad ModelPool::load() const {
-  const std::lock_guard lock(shared_->mutex);
+  const std::scoped_lock lock(shared_->mutex);
   return {shared_->running, shared_->line.size(), shared_->refused};
 }
 

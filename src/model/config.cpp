@@ -119,9 +119,7 @@ NoAnswer infer_no_answer(const ModelFiles& files) {
     std::replace_if(
         words.begin(), words.end(),
         [](char c) { return c < '0' || (c > '9' && c < 'a') || c > 'z'; }, ' ');
-    const auto mentions = [&](std::string_view word) {
-      return words.find(word) != std::string::npos;
-    };
+    const auto mentions = [&](std::string_view word) { return words.contains(word); };
     if (mentions(" quac ") || mentions(" doqa ")) return NoAnswer::marker;
     if (std::ranges::any_of(std::array{"squad2", "squadv2", "squad v2", "squad 2 "}, mentions))
       return NoAnswer::null_span;

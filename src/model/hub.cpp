@@ -64,7 +64,7 @@ constexpr auto kPinnedModels = std::to_array<PinnedModel>({
 bool is_plain_part(std::string_view part) {
   constexpr std::string_view kAllowed =
       "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-.";
-  return !part.empty() && part.front() != '.' && part.find("--") == std::string_view::npos &&
+  return !part.empty() && part.front() != '.' && !part.contains("--") &&
          part.find_first_not_of(kAllowed) == std::string_view::npos;
 }
 

@@ -2,9 +2,11 @@
 
 #include <filesystem>
 #include <optional>
+#include <span>
 #include <string_view>
 
 #include "askwell/model/model.hpp"
+#include "askwell/support/hash.hpp"
 #include "support/json.hpp"
 
 /// The steps of Model::load.
@@ -20,6 +22,10 @@ bool read_json_file(const ModelFiles& files, std::string_view name, const Read& 
 
 ModelConfig read_config(const ModelFiles& files);
 EmbeddingConfig read_embedding_config(const ModelFiles& files, const EncoderConfig& encoder);
+
+inline std::uint64_t hash_word(std::span<const std::int16_t> row) {
+  return hash_bytes({reinterpret_cast<const char*>(row.data()), row.size_bytes()});
+}
 
 PackedWeights pack_weights(const ModelFiles& files, const EncoderConfig& config,
                            Precision precision);

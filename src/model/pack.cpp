@@ -64,10 +64,11 @@ void pack_words(const Tensor& words, const Weights& target) {
     for (const float value : row) peak = std::max(peak, std::abs(value));
     const float step = peak / 32767;
     writable(target.word_steps)[id] = step;
-    std::transform(row.begin(), row.end(), writable(target.words_int16) + id * row.size(),
-                   [step](float value) {
-                     return static_cast<std::int16_t>(value / step + std::copysign(0.5F, value));
-                   });
+    const std::span units(writable(target.words_int16) + id * row.size(), row.size());
+    std::transform(row.begin(), row.end(), units.begin(), [step](float value) {
+      return static_cast<std::int16_t>(value / step + std::copysign(0.5F, value));
+    });
+    writable(target.word_hashes)[id] = hash_word(units);
   }
 }
 

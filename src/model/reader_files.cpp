@@ -50,19 +50,19 @@ void read_reader_files(const ModelFiles& files, ModelConfig& config) {
     return;
   }
   const SharedBytes bytes = files.require(kReaderTensorsFile);
-  with_place(
-      [&] { return files.place(kReaderTensorsFile); },
-      [&] {
-        const Safetensors tensors(bytes.view);
-        ReaderConfig& reader = config.reader;
-        if (tensors.contains(kMarksTensor))
-          reader.marks = tensors.require(kMarksTensor, {kMarks, config.encoder.embedding}).read();
-        const std::size_t hidden = config.encoder.hidden;
-        reader.affirmation = read_head(tensors, kAffirmationHead, kActClasses, 3 * hidden);
-        reader.continuation = read_head(tensors, kContinuationHead, kActClasses, 3 * hidden);
-        reader.skim = read_head(tensors, kSkimHead, kSkimmedLayers,
-                                hidden + config.encoder.attention_width());
-      });
+  with_place([&] { return files.place(kReaderTensorsFile); },
+             [&] {
+               const Safetensors tensors(bytes.view);
+               ReaderConfig& reader = config.reader;
+               if (tensors.contains(kMarksTensor))
+                 reader.marks =
+                     tensors.require(kMarksTensor, {kMarks, config.encoder.embedding}).read();
+               const std::size_t hidden = config.encoder.hidden;
+               reader.affirmation = read_head(tensors, kAffirmationHead, kActClasses, 3 * hidden);
+               reader.continuation = read_head(tensors, kContinuationHead, kActClasses, 3 * hidden);
+               reader.skim = read_head(tensors, kSkimHead, kSkimmedLayers,
+                                       hidden + config.encoder.attention_width());
+             });
 }
 
 std::optional<std::uint64_t> expected_base(const ModelFiles& files) {

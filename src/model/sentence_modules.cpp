@@ -73,7 +73,7 @@ void read_modules(const ModelFiles& files, const Json& modules, std::size_t widt
   for (const Json& module : modules) {
     const auto type = member<std::string>(module, "type");
     const auto folder = member<std::string>(module, "path");
-    if (folder.find("..") != std::string::npos || folder.starts_with('/')) {
+    if (folder.contains("..") || folder.starts_with('/')) {
       fail(ErrorCode::bad_file, "the path '{}' leaves the model's folder", folder);
     }
     if (type.ends_with(".Pooling")) {

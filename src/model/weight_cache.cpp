@@ -1,12 +1,16 @@
+#include <fcntl.h>
+
 #include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstring>
+#include <mutex>
 
 #include "askwell/model/hub.hpp"
 #include "askwell/support/hash.hpp"
 #include "model/adapter.hpp"
 #include "model/loading.hpp"
+#include "support/descriptor.hpp"
 #include "support/folders.hpp"
 
 namespace askwell {
@@ -25,7 +29,7 @@ struct Header {
   std::uint64_t source_hash = 0;
   std::uint64_t has_span_head = 0;
   std::array<std::uint64_t, 2> unused{};
-  std::uint64_t checksum = 0;  ///< Of everything else in the file.
+  std::uint64_t checksum = 0;  ///< Of all else in the file but the word table, which has hashes.
 
   [[nodiscard]] std::string_view bytes() const {
     return {reinterpret_cast<const char*>(this), sizeof *this};
@@ -33,26 +37,70 @@ struct Header {
 };
 static_assert(sizeof(Header) == kCacheLine);
 
-/// Calls `after(chunk)` on each part of the block once it is read.
-template <class After>
-std::uint64_t checksum(const Header& header, std::string_view block, const After& after) {
-  constexpr std::size_t kChunk = std::size_t{4} << 20;
-  std::uint64_t hash = hash_bytes(header.bytes().substr(0, offsetof(Header, checksum)));
-  for (std::size_t at = 0; at < block.size(); at += kChunk) {
-    hash = hash_bytes(block.substr(at, kChunk), hash);
-    after(block.substr(at, kChunk));
-  }
-  return hash;
+std::size_t words_offset(const EncoderConfig& config, std::string_view block) {
+  const Weights weights(config, Precision::int8, block.data());
+  return reinterpret_cast<const char*>(weights.words_int16) - block.data();
 }
 
-std::optional<PackedWeights> open_cache(const fs::path& path, std::uint64_t stamp,
-                                        const EncoderConfig& config) {
-  SharedBytes file;
-  try {
-    file = map_file(path);
-  } catch (const Error&) {
-    return std::nullopt;
+std::uint64_t checksum(const Header& header, const EncoderConfig& config, std::string_view block) {
+  return hash_bytes(block.substr(0, words_offset(config, block)),
+                    hash_bytes(header.bytes().substr(0, offsetof(Header, checksum))));
+}
+
+/// The word table is up to two thirds of the file, and a question needs few of its rows. Touching
+/// a mapped row would make all its neighbours resident, so rows are read, and checked, one by one.
+class CachedWords final : public WordSource {
+ public:
+  CachedWords(const fs::path& path, std::string model, const EncoderConfig& config,
+              const SharedBytes& block)
+      : path_(fs::absolute(path)),
+        file_(path, O_RDONLY),
+        model_(std::move(model)),
+        config_(config),
+        block_(block),
+        hashes_(Weights(config, Precision::int8, block.view.data()).word_hashes),
+        offset_(words_offset(config, block.view)) {}
+
+  void read(TokenId id, std::span<std::int16_t> row) const override {
+    const std::size_t at = offset_ + id * row.size_bytes();
+    if (file_.read_at(sizeof(Header) + at, std::as_writable_bytes(row)) &&
+        hash_word(row) == hashes_[id]) {
+      return;
+    }
+    with_place([&] { return fmt::format("{} was damaged and has been removed", path_.string()); },
+               [&] {
+                 std::memcpy(row.data(), packed_again().data() + at, row.size_bytes());
+                 if (hash_word(row) != hashes_[id])
+                   fail(ErrorCode::bad_file, "load the model again");
+               });
   }
+
+ private:
+  [[nodiscard]] std::string_view packed_again() const {
+    const std::scoped_lock lock(mutex_);
+    if (!again_.owner) {
+      std::error_code ignored;
+      fs::remove(path_, ignored);
+      again_ = pack_weights(ModelFiles(model_), config_, Precision::int8).block;
+    }
+    return again_.view;
+  }
+
+  fs::path path_;
+  Descriptor file_;
+  std::string model_;
+  EncoderConfig config_;
+  SharedBytes block_;
+  const std::uint64_t* hashes_;
+  std::size_t offset_;
+  mutable std::mutex mutex_;
+  mutable SharedBytes again_;
+};
+
+/// Throws if the file cannot be read.
+std::optional<PackedWeights> read_cache(const fs::path& path, std::uint64_t stamp,
+                                        const ModelFiles& files, const EncoderConfig& config) {
+  SharedBytes file = map_file(path);
   const Header expected;
   Header header;
   if (file.view.size() < sizeof header) return std::nullopt;
@@ -60,17 +108,21 @@ std::optional<PackedWeights> open_cache(const fs::path& path, std::uint64_t stam
   file.view.remove_prefix(sizeof header);
   if (header.magic != expected.magic || header.version != expected.version ||
       header.source_stamp != stamp ||
-      file.view.size() != Weights(config, Precision::int8, nullptr).bytes()) {
+      file.view.size() != Weights(config, Precision::int8, nullptr).bytes() ||
+      checksum(header, config, file.view) != header.checksum) {
     return std::nullopt;
   }
-  // A question touches few rows of the word table, so it is not left resident.
-  const auto* words =
-      reinterpret_cast<const char*>(Weights(config, Precision::int8, file.view.data()).words_int16);
-  const auto release = [&](std::string_view chunk) {
-    if (chunk.data() >= words) release_pages(chunk);
-  };
-  if (checksum(header, file.view, release) != header.checksum) return std::nullopt;
-  return PackedWeights{std::move(file), header.source_hash, header.has_span_head != 0};
+  return PackedWeights{file, header.source_hash, header.has_span_head != 0,
+                       std::make_shared<CachedWords>(path, files.base_name(), config, file)};
+}
+
+std::optional<PackedWeights> open_cache(const fs::path& path, std::uint64_t stamp,
+                                        const ModelFiles& files, const EncoderConfig& config) {
+  try {
+    return read_cache(path, stamp, files, config);
+  } catch (const Error&) {
+    return std::nullopt;
+  }
 }
 
 /// Every trained adapter gets a file, so the longest unused must go. A process that maps one keeps
@@ -104,7 +156,7 @@ PackedWeights cached_weights(const ModelFiles& files, const EncoderConfig& confi
       hash_bytes(file_stamp(source), hash_bytes(files.require(kConfigFile).view));
   const fs::path path =
       directory / fmt::format("{:016x}.int8", hash_bytes(source.string(), adapter_hash(files)));
-  if (std::optional<PackedWeights> cached = open_cache(path, stamp, config)) {
+  if (std::optional<PackedWeights> cached = open_cache(path, stamp, files, config)) {
     // Tells `remove_oldest` that it is in use.
     const auto now = fs::file_time_type::clock::now();
     if (fs::last_write_time(path, error) < now - std::chrono::hours(1))
@@ -116,7 +168,7 @@ PackedWeights cached_weights(const ModelFiles& files, const EncoderConfig& confi
   Header header{.source_stamp = stamp,
                 .source_hash = packed.source_hash,
                 .has_span_head = packed.has_span_head ? 1U : 0U};
-  header.checksum = checksum(header, packed.block.view, [](std::string_view) {});
+  header.checksum = checksum(header, config, packed.block.view);
   try {
     if (fs::create_directories(directory, error))
       fs::permissions(directory, fs::perms::owner_all, error);
@@ -125,7 +177,7 @@ PackedWeights cached_weights(const ModelFiles& files, const EncoderConfig& confi
   } catch (const Error&) {
     return packed;  // A read-only or full disk costs only the next start's time.
   }
-  return open_cache(path, stamp, config).value_or(packed);
+  return open_cache(path, stamp, files, config).value_or(packed);
 }
 
 }  // namespace askwell

@@ -7,7 +7,7 @@ namespace askwell {
 namespace {
 
 /// Turns logits into the logarithms of their probabilities.
-void log_softmax(std::span<SpanLogits> all, float SpanLogits::*side) {
+void log_softmax(std::span<SpanLogits> all, float SpanLogits::* side) {
   const float most = std::ranges::max(all, {}, side).*side;
   float sum = 0;
   for (const SpanLogits& each : all) sum += std::exp(each.*side - most);

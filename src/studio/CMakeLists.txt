@@ -28,7 +28,7 @@ add_library(askwell_studio STATIC
   verification.cpp)
 target_link_libraries(askwell_studio
   PUBLIC askwell_formats askwell_train askwell_private
-  PRIVATE SQLite::SQLite3 PkgConfig::askwell_httplib)
+  PRIVATE SQLite3::SQLite3 PkgConfig::askwell_httplib)
 
 file(GLOB web_files CONFIGURE_DEPENDS web/*.css web/*.html web/*.js web/*.json web/*.svg)
 foreach(file IN LISTS web_files)

@@ -8,7 +8,7 @@ namespace askwell::studio {
 
 Record DataSet::describe(const Request& /*request*/) {
   database_.write(end_overdue_dialogues);
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   return database_.read([&](Connection& sql) -> Record {
     if (count_collected(sql) != statistics_.questions)
       statistics_ = describe_data(collected_answers(sql));

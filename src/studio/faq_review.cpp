@@ -68,7 +68,7 @@ void FaqReview::note(std::string_view question) {
 
 Record FaqReview::queue(const Request& request) {
   const std::size_t count = request.count("count", 10, 100);
-  const std::lock_guard lock(choosing_);
+  const std::scoped_lock lock(choosing_);
   std::vector<std::size_t> ids;
   std::vector<LiveQuestion> waiting;
   database_.read([&](Connection& sql) {

@@ -10,8 +10,7 @@ namespace askwell::studio {
 
 std::optional<std::string> Request::optional_text(std::string_view name) const {
   std::optional<std::string> value = field<std::string>(name);
-  if (value && value->find('\0') != std::string::npos)
-    fail(ErrorCode::invalid_argument, "\"{}\" holds a NUL", name);
+  if (value && value->contains('\0')) fail(ErrorCode::invalid_argument, "\"{}\" holds a NUL", name);
   return value;
 }
 

@@ -16,14 +16,14 @@ class Serving {
   void use_reader(const std::shared_ptr<const Model>& reader, std::size_t version) {
     if (reader == pool.knowledge()->reader) return;
     {
-      const std::lock_guard lock(mutex_);
+      const std::scoped_lock lock(mutex_);
       versions_[reader.get()] = version;
     }
     pool.update([&](Knowledge& knowledge) { knowledge.reader = reader; });
   }
 
   [[nodiscard]] std::size_t version(const ModelPool::Lease& lease) const {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     return versions_.at(lease.knowledge().reader.get());
   }
 

@@ -114,9 +114,7 @@ struct Studio::Parts {
         {get, "/api/backup", Key::admin, on(data_set, &DataSet::back_up)},
         {get, "/api/info", Key::access, on(*this, &Parts::info)},
         {get, "/metrics", Key::access, on(*this, &Parts::report_metrics)},
-        {get, "/health", Key::none, [](const Request&) {
-           return Record{{"status", "ok"}};
-         }}};
+        {get, "/health", Key::none, [](const Request&) { return Record{{"status", "ok"}}; }}};
     std::ranges::move(asset_routes(), std::back_inserter(all));
     return all;
   }

@@ -22,8 +22,8 @@ fs::path resolved(const fs::path& path) {
 }
 
 bool is_open_as(const fs::path& path, int descriptor) {
-  struct stat named {};
-  struct stat open {};
+  struct stat named{};
+  struct stat open{};
   return ::stat(path.c_str(), &named) == 0 && ::fstat(descriptor, &open) == 0 &&
          named.st_dev == open.st_dev && named.st_ino == open.st_ino;
 }

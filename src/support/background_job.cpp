@@ -15,7 +15,7 @@ BackgroundJob::BackgroundJob(double seconds, Job job) : job_(std::move(job)) {
 
 BackgroundJob::~BackgroundJob() {
   {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     stop_.cancel();
   }
   wake_.notify_one();
@@ -23,18 +23,18 @@ BackgroundJob::~BackgroundJob() {
 }
 
 void BackgroundJob::request() {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   requested_ = true;
   wake_.notify_one();
 }
 
 bool BackgroundJob::pending() const {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   return requested_ || serving_request_;
 }
 
 std::string BackgroundJob::error() const {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   return error_;
 }
 

@@ -46,7 +46,7 @@ std::size_t available_cores(const std::string& root) {
   while (std::getline(groups, id, ':') && std::getline(groups, controllers, ':') &&
          std::getline(groups, path)) {
     const bool unified = controllers.empty();
-    if (!unified && ("," + controllers + ",").find(",cpu,") == std::string::npos) continue;
+    if (!unified && !("," + controllers + ",").contains(",cpu,")) continue;
     // Any ancestor may hold the quota, and in a container only the top one is visible.
     fs::path group = root + (unified ? "/sys/fs/cgroup" : "/sys/fs/cgroup/cpu");
     cores = std::min(cores, quota_cores(group));

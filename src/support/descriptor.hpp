@@ -1,6 +1,9 @@
 #pragma once
 
+#include <cstddef>
+#include <cstdint>
 #include <filesystem>
+#include <span>
 #include <string_view>
 
 namespace askwell {
@@ -21,6 +24,8 @@ class Descriptor {
 
   [[nodiscard]] int number() const { return number_; }
   void write(std::string_view bytes) const;
+  /// False unless it fills `bytes`. Threads may call it at once.
+  [[nodiscard]] bool read_at(std::uint64_t offset, std::span<std::byte> bytes) const;
   /// False if another holds the lock. It lasts until the file is closed.
   [[nodiscard]] bool try_lock() const;
 

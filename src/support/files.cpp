@@ -7,7 +7,6 @@
 #include <unistd.h>
 
 #include <cerrno>
-#include <cstdint>
 #include <cstdlib>
 
 #include "askwell/support/error.hpp"
@@ -35,6 +34,14 @@ void Descriptor::write(std::string_view bytes) const {
   }
 }
 
+bool Descriptor::read_at(std::uint64_t offset, std::span<std::byte> bytes) const {
+  ssize_t got = 0;
+  do {
+    got = ::pread(number_, bytes.data(), bytes.size(), static_cast<off_t>(offset));
+  } while (got < 0 && errno == EINTR);
+  return got == std::ssize(bytes);
+}
+
 bool Descriptor::try_lock() const {
   return ::flock(number_, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK;
 }
@@ -45,7 +52,7 @@ Descriptor open_folder_lock(const std::filesystem::path& folder) {
 
 SharedBytes map_file(const std::filesystem::path& path) {
   const Descriptor file(path, O_RDONLY | O_NONBLOCK);
-  struct stat status {};
+  struct stat status{};
   if (::fstat(file.number(), &status) != 0) fail_on_file("read", path);
   if (!S_ISREG(status.st_mode)) fail(ErrorCode::io, "{}: not a regular file", path.string());
   const auto size = static_cast<std::size_t>(status.st_size);
@@ -56,14 +63,8 @@ SharedBytes map_file(const std::filesystem::path& path) {
           std::shared_ptr<void>(address, [size](void* mapped) { ::munmap(mapped, size); })};
 }
 
-void release_pages(std::string_view mapped) {
-  const auto page = static_cast<std::uintptr_t>(::sysconf(_SC_PAGESIZE));
-  const std::size_t into_page = reinterpret_cast<std::uintptr_t>(mapped.data()) % page;
-  ::madvise(const_cast<char*>(mapped.data()) - into_page, mapped.size() + into_page, MADV_DONTNEED);
-}
-
 std::string file_stamp(const std::filesystem::path& path) {
-  struct stat status {};
+  struct stat status{};
   if (::stat(path.c_str(), &status) != 0) fail_on_file("read", path);
   // The change time also catches a copy that keeps the size and the modification time.
   return fmt::format("{} {} {}.{} {}.{}", status.st_ino, status.st_size, status.st_mtim.tv_sec,

@@ -41,7 +41,7 @@ class CrewSignal {
 
   void notify() {
     if (sleepers_ == 0) return;
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     changed_.notify_all();
   }
 
@@ -103,7 +103,7 @@ class ThreadPool::Crew {
       try {
         call_(task_, count_ - left, worker);
       } catch (...) {
-        const std::lock_guard lock(error_mutex_);
+        const std::scoped_lock lock(error_mutex_);
         if (!error_) error_ = std::current_exception();
       }
       if (--unfinished_ == 0) work_done_.notify();

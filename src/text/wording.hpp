@@ -10,7 +10,7 @@ namespace askwell {
 
 /// Whether `word` is in `list`, in which every word has a space on both sides.
 inline bool is_listed(std::string_view list, std::string_view word) {
-  return !word.empty() && list.find(' ' + std::string(word) + ' ') != std::string_view::npos;
+  return !word.empty() && list.contains(' ' + std::string(word) + ' ');
 }
 
 inline bool ends_with_any(std::string_view text, std::initializer_list<std::string_view> endings) {

@@ -102,7 +102,7 @@ const TokenizedPassage* Lessons::wrong_passage(const Item& item, Random& random)
   const TokenizedPassage& other = passages[(question.passage + step) % passages.size()];
   const bool might_answer = other.text() == passages[question.passage].text() ||
                             std::ranges::any_of(question.references, [&](const std::string& text) {
-                              return other.text().find(text) != std::string_view::npos;
+                              return other.text().contains(text);
                             });
   return might_answer ? nullptr : &other;
 }

@@ -29,9 +29,8 @@ struct CheckpointHeader {
 /// What a kill in the middle of saving leaves.
 bool is_leftover(const fs::path& path) {
   const std::string name = path.filename().string();
-  return name.ends_with(".tmp") &&
-         (name.starts_with(kRecordFile) || name.starts_with(kCheckpointFile) ||
-          name.find(".new.tmp") != std::string::npos);
+  return name.ends_with(".tmp") && (name.starts_with(kRecordFile) ||
+                                    name.starts_with(kCheckpointFile) || name.contains(".new.tmp"));
 }
 
 void remove_leftovers(const fs::path& folder) {

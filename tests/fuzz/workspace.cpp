@@ -11,9 +11,11 @@ namespace {
 bool stays_inside(std::string_view name) {
   return !name.empty() && name.size() < 100 && !name.starts_with('/') &&
          name.find("..") == std::string_view::npos &&
-         std::ranges::all_of(name, [](unsigned char c) {
-           return std::isalnum(c) != 0 || c == '.' || c == '_' || c == '-' || c == '/';
-         });
+         std::ranges::all_of(
+             name,
+             [](unsigned char c) {
+               return std::isalnum(c) != 0 || c == '.' || c == '_' || c == '-' || c == '/';
+             });
 }
 
 }  // namespace

@@ -11,7 +11,7 @@ class Package(ProgramTest):
         return (self.folder / "staged").rename(self.folder / "moved")
 
     def configure(self, prefix, languages, script, *options, status=0):
-        header = f"cmake_minimum_required(VERSION 3.25)\nproject(user {languages})\n"
+        header = f"cmake_minimum_required(VERSION 4.4)\nproject(user {languages})\n"
         self.write("CMakeLists.txt", header + script)
         options = ("--fresh", "-GNinja", f"-DCMAKE_PREFIX_PATH={prefix}", *options)
         result = self.execute("cmake", "-S", ".", "-B", "user", *options, status=status)

@@ -37,12 +37,12 @@ class Guidance {
 
   /// The ids are the host's own. Leave out the passages of dev and test.
   void add_passage(std::uint64_t id) {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     if (!places_.contains(id)) place(id, 0);
   }
 
   void remove_passage(std::uint64_t id) {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     if (const auto found = places_.find(id); found != places_.end()) {
       vacate(found->second);
       places_.erase(found);
@@ -51,7 +51,7 @@ class Guidance {
 
   /// For a passage that it does not have, only the type is counted.
   void count_annotations(std::uint64_t passage, QuestionType type, std::size_t count = 1) {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     if (const auto found = places_.find(passage); found != places_.end() && count != 0) {
       const Place old = found->second;
       place(passage, old.annotations + count);
@@ -64,7 +64,7 @@ class Guidance {
   void set_dev_score(QuestionType type, SpanScore score) {
     check_range("exact match", score.exact_match, 0, 1);
     check_range("F1", score.f1, 0, 1);
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     dev_.at(static_cast<std::size_t>(type)) = score;
   }
 
@@ -76,23 +76,23 @@ class Guidance {
   }
 
   [[nodiscard]] std::array<double, kQuestionWords> weights() const {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     return current_weights();
   }
 
   [[nodiscard]] bool has_passage(std::uint64_t id) const {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     return places_.contains(id);
   }
 
   [[nodiscard]] std::size_t passages() const {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     return places_.size();
   }
 
   /// Uniform over the least annotated passages. `skip` is drawn only if there is no other.
   [[nodiscard]] std::optional<Task> next(std::optional<std::uint64_t> skip = {}) {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     if (places_.empty()) return std::nullopt;
     if (places_.size() == 1) skip.reset();
     auto least = by_annotations_.begin();

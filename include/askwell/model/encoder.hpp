@@ -111,6 +111,7 @@ class Encoder {
   static constexpr std::size_t kMinRowsPerThread = 48;
 
   struct Scratch {
+    Buffer<std::int16_t> word;
     Buffer<float> rotated;
     Buffer<std::uint8_t> quantized;
     Buffer<kernels::RowScale> scales;
@@ -166,6 +167,7 @@ class Encoder {
     const std::size_t widest = kernels::padded(
         std::max({config().intermediate, config().attention_width(), config().embedding}));
     for (Scratch& scratch : scratch_) {
+      scratch.word.reserve(config().embedding);
       scratch.rotated.reserve(widest);
       scratch.quantized.reserve(kernels::quantized_size(block, widest));
       scratch.scales.reserve(block);
@@ -235,16 +237,16 @@ class Encoder {
     const bool projects = config().embedding != config().hidden;
     float* hidden = hidden_.data() + block.first * hidden_stride();
     float* embedded = projects ? scratch_[block.worker].expanded.data() : hidden;
-    split(block, block.rows, [&](std::size_t begin, std::size_t end, std::size_t) {
+    split(block, block.rows, [&](std::size_t begin, std::size_t end, std::size_t worker) {
       for (std::size_t row = begin; row < end; ++row) {
-        embed_row(batch.rows()[block.first + row],
+        embed_row(batch.rows()[block.first + row], scratch_[worker],
                   embedded + row * kernels::padded(config().embedding));
       }
     });
     if (projects) apply(block, weights.embedding_projection, embedded, hidden);
   }
 
-  void embed_row(const Batch::Row& row, float* out) const {
+  void embed_row(const Batch::Row& row, Scratch& scratch, float* out) const {
     const Weights& weights = model_->weights();
     const std::size_t width = config().embedding;
     const float* position = weights.positions + row.position * width;
@@ -252,7 +254,7 @@ class Encoder {
       const float* word = weights.words_fp32 + row.id * width;
       for (std::size_t i = 0; i < width; ++i) out[i] = word[i] + position[i];
     } else {
-      const std::int16_t* word = weights.words_int16 + row.id * width;
+      const std::int16_t* word = model_->read_word(row.id, scratch.word.data());
       const float step = weights.word_steps[row.id];
       for (std::size_t i = 0; i < width; ++i)
         out[i] = static_cast<float>(word[i]) * step + position[i];

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -27,11 +28,19 @@ std::filesystem::path default_cache_directory();
 /// Refuses a model whose architecture or tokenizer askwell cannot run. Reads no weights.
 void check_supported(const ModelFiles& files);
 
+/// Supplies the rows of a cached word table, which is neither checked nor kept resident as a whole.
+class WordSource {
+ public:
+  virtual ~WordSource() = default;
+  virtual void read(TokenId id, std::span<std::int16_t> row) const = 0;
+};
+
 /// A block in the layout of Weights, and what is known of the checkpoint that it came from.
 struct PackedWeights {
   SharedBytes block;
   std::uint64_t source_hash = 0;
   bool has_span_head = false;
+  std::shared_ptr<const WordSource> words{};  ///< Null if the block's own table serves.
 };
 
 /// The two files of a low-rank adapter.
@@ -63,6 +72,13 @@ class Model {
   [[nodiscard]] Precision precision() const { return options_.precision; }
   [[nodiscard]] const Tokenizer& tokenizer() const { return tokenizer_; }
   [[nodiscard]] const Weights& weights() const { return weights_; }
+  /// A row of `Weights::words_int16`, in the table or in `room`, which must hold one.
+  [[nodiscard]] const std::int16_t* read_word(TokenId id, std::int16_t* room) const {
+    const std::size_t width = config_.encoder.embedding;
+    if (!packed_.words) return weights_.words_int16 + id * width;
+    packed_.words->read(id, {room, width});
+    return room;
+  }
   [[nodiscard]] bool has_span_head() const { return packed_.has_span_head; }
   /// A hash of the weights, vocabulary and pooling: the same in any folder and at any precision.
   [[nodiscard]] std::uint64_t identity() const;

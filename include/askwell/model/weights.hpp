@@ -32,10 +32,12 @@ class Weights {
   std::vector<LayerWeights> layers;
   /// The start row, the end row, and then their two biases.
   const float* span_head = nullptr;
-  /// An int8 model keeps its largest table in 16 bits, with a step for each row.
+  /// An int8 model keeps its largest table in 16 bits, with a step and a hash for each row.
+  /// It ends the block. Read it through `Model::read_word`.
   const float* words_fp32 = nullptr;
   const std::int16_t* words_int16 = nullptr;
   const float* word_steps = nullptr;
+  const std::uint64_t* word_hashes = nullptr;
 
   /// With a null `block`, only measures.
   Weights(const EncoderConfig& config, Precision precision, const char* block)
@@ -63,6 +65,7 @@ class Weights {
       words_fp32 = take<float>(config.vocabulary * config.embedding);
     } else {
       word_steps = take<float>(config.vocabulary);
+      word_hashes = take<std::uint64_t>(config.vocabulary);
       words_int16 = take<std::int16_t>(config.vocabulary * config.embedding);
     }
   }

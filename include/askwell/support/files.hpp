@@ -19,9 +19,6 @@ struct SharedBytes {
 
 SharedBytes map_file(const std::filesystem::path& path);
 
-/// Takes part of a mapped file out of resident memory. It is read back when next touched.
-void release_pages(std::string_view mapped);
-
 /// Changes whenever the file is written or replaced.
 std::string file_stamp(const std::filesystem::path& path);
 

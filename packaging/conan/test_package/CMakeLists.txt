@@ -1,5 +1,5 @@
 # askwell's own tests build this too, so that it is compiled and linted with the rest.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(askwell_test_package LANGUAGES C CXX)
 if(PROJECT_IS_TOP_LEVEL)
   find_package(askwell REQUIRED)

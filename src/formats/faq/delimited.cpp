@@ -19,7 +19,7 @@ void read_delimited(std::string_view text, Evidence evidence, const FaqReadOptio
   const bool qna_maker = layout.header && is_qna_maker(layout.header->cells);
   CsvRows parsed = parse_csv(layout.text, layout.separator,
                              tabs && qna_maker ? Quoting::strict : Quoting::lenient);
-  if (parsed.bad_quote_line != 0 && tabs && contains(layout.text, "\t")) {
+  if (parsed.bad_quote_line != 0 && tabs && layout.text.contains("\t")) {
     if (!qna_maker)
       builder.warn(parsed.bad_quote_line, "a quote does not end its cell, so all quotes are text");
     parsed = parse_csv(layout.text, layout.separator, Quoting::none);

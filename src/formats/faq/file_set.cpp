@@ -40,7 +40,7 @@ std::string FileSet::bytes(const fs::path& path) const {
 std::string FileSet::decode(std::string bytes) const {
   std::string text = decode_text(std::move(bytes), options_.encoding);
   if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
-  if (!contains(text, "\r")) return text;
+  if (!text.contains("\r")) return text;
   // CR CR LF is what a CRLF writer leaves in a file that Windows opened as text.
   return replace_all(replace_all(replace_all(text, "\r\r\n", "\n"), "\r\n", "\n"), "\r", "\n");
 }

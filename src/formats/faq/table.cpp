@@ -25,13 +25,13 @@ bool all_cells(std::span<const CsvRow> rows, std::size_t column, const Test& tes
   });
 }
 
-bool is_one_word(std::string_view text) { return !contains(text, " "); }
+bool is_one_word(std::string_view text) { return !text.contains(" "); }
 
 bool looks_like_label(std::string_view text) {
   constexpr std::size_t kLongest = 80;
   constexpr std::ptrdiff_t kMostSpaces = 3;
   return text.size() <= kLongest && std::count(text.begin(), text.end(), ' ') <= kMostSpaces &&
-         !contains(text, "\n") && !text.ends_with('.') && !text.ends_with('!') &&
+         !text.contains("\n") && !text.ends_with('.') && !text.ends_with('!') &&
          !text.ends_with("\u3002");
 }
 

@@ -34,7 +34,7 @@ bool has_links_images_or_code(const Post& answer) {
   const std::string html = ascii_lower(answer.body);
   const auto marks = {"<a ", "<img", "<code", "<pre", "http://", "https://", "www."};
   return std::any_of(marks.begin(), marks.end(),
-                     [&](const char* mark) { return contains(html, mark); });
+                     [&](const char* mark) { return html.contains(mark); });
 }
 
 using Count = std::size_t ForumSelection::*;

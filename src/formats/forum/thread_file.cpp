@@ -23,8 +23,8 @@ ForumSelection save_selected_threads(const fs::path& dump, const fs::path& out,
                                      const ForumOptions& options) {
   check_output(out.string(), {&dump.native(), 1});
   AtomicFile file(out);
-  const ForumSelection selection = select_threads(
-      dump, [&](ForumThread&& thread) { file.write(json_line(thread)); }, options);
+  const ForumSelection selection =
+      select_threads(dump, [&](ForumThread&& thread) { file.write(json_line(thread)); }, options);
   file.commit();
   return selection;
 }

@@ -47,8 +47,7 @@ inline constexpr std::string_view kNoPlace = "none";
 /// in is what lets one apostrophe be added and taken away again, while "'tis" needs none.
 inline bool is_formula_like(std::string_view text) {
   const std::size_t first = text.find_first_not_of('\'');
-  return first != std::string_view::npos &&
-         std::string_view("=+-@\t\r\n").find(text[first]) != std::string_view::npos;
+  return first != std::string_view::npos && std::string_view("=+-@\t\r\n").contains(text[first]);
 }
 
 inline std::string guard_formula(std::string_view text) {

@@ -187,7 +187,7 @@ ReadingSet read_json_set(std::string_view text, const Limits& limits) {
 /// Broken JSON counts too. CSV cannot hold that key, since it doubles its quotes.
 bool is_meant_as_json(std::string_view text) {
   text = trim(text);
-  return text.starts_with('{') || starts_like_json(text) || contains(text, "\"paragraphs\":");
+  return text.starts_with('{') || starts_like_json(text) || text.contains("\"paragraphs\":");
 }
 
 template <class Item>

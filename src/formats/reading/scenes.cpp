@@ -75,7 +75,7 @@ bool looks_like_scenes(std::string_view text) {
   if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
   text = trim(text);
   if (text.starts_with('[')) text = trim(text.substr(1));
-  const auto has = [&](std::string_view key) { return text.find(key) != std::string_view::npos; };
+  const auto has = [&](std::string_view key) { return text.contains(key); };
   return text.starts_with('{') &&
          (has("\"utterances:\"") || (has("\"utterances\"") && has("\"utterance\"")));
 }

@@ -22,7 +22,7 @@ class PassageList {
     } else {
       passage.text = reading::without_marker(member<std::string>(paragraph, "context"));
       // SQuAD's titles are those of Wikipedia's addresses.
-      if (!contains(title, " ")) title = replace_all(title, "_", " ");
+      if (!title.contains(" ")) title = replace_all(title, "_", " ");
     }
     if (trim_spaces(passage.text).empty() || !seen_.insert(passage.text).second) return;
     documents_.push_back(

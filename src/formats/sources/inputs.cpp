@@ -32,7 +32,7 @@ class InputList {
     Input input{path, kind_of(path), named};
     if (!named && input.kind == Kind::unknown)
       input.unusable = fmt::format("unknown type of file ({})", repair_utf8(extension_of(path)));
-    struct stat status {};
+    struct stat status{};
     if (::stat(path.c_str(), &status) != 0) {
       if (named || (errno != ENOENT && errno != ELOOP)) fail_on_file("open", path);
       input.unusable = "it is a link that leads nowhere";

@@ -2,6 +2,7 @@
 
 #include <limits>
 #include <new>
+#include <utility>
 
 #include "askwell/text/lines.hpp"
 #include "formats/front_matter.hpp"
@@ -101,8 +102,7 @@ class HeadingFinder {
     open_.end = line_end(open_.end);
     const std::string_view first = trim(rest_of_line(open_.start));
     const std::size_t hashes = std::min(first.find_first_not_of('#'), first.size());
-    bool complete =
-        hashes == static_cast<std::size_t>(open_.level) && trim(first.substr(hashes, 1)).empty();
+    bool complete = std::cmp_equal(hashes, open_.level) && trim(first.substr(hashes, 1)).empty();
     while (!complete && open_.end < markdown_.size()) {
       const std::string_view line = trim(rest_of_line(open_.end + 1));
       complete = !line.empty() && line.find_first_not_of("=-") == kNone;

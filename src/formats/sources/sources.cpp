@@ -16,8 +16,7 @@ namespace {
 
 bool is_binary(std::string_view start, const std::string& encoding) {
   const bool wide = start.starts_with("\xFF\xFE") || start.starts_with("\xFE\xFF");
-  return start.starts_with("%PDF-") ||
-         (encoding.empty() && !wide && start.find('\0') != std::string_view::npos);
+  return start.starts_with("%PDF-") || (encoding.empty() && !wide && start.contains('\0'));
 }
 
 /// Whether the file's content is to blame, and not the machine or the caller.

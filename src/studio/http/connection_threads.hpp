@@ -18,7 +18,7 @@ class ConnectionThreads : public httplib::TaskQueue {
   using Enqueued = decltype(std::declval<httplib::TaskQueue>().enqueue({}));
 
   Enqueued enqueue(std::function<void()> connection) override {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     connections_.push_back(std::move(connection));
     try {
       if (connections_.size() > idle_ && threads_.size() < kMostThreads)
@@ -32,7 +32,7 @@ class ConnectionThreads : public httplib::TaskQueue {
 
   void shutdown() override {
     {
-      const std::lock_guard lock(mutex_);
+      const std::scoped_lock lock(mutex_);
       stopping_ = true;
     }
     wake_.notify_all();

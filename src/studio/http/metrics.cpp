@@ -6,7 +6,7 @@ namespace askwell::studio {
 
 void Metrics::count(const std::string& route, Status status, double seconds) {
   const auto bucket = std::ranges::lower_bound(kBounds, seconds) - kBounds.begin();
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   RouteTally& tally = routes_[route];
   ++tally.statuses[status];
   ++tally.buckets[static_cast<std::size_t>(bucket)];
@@ -23,7 +23,7 @@ Response Metrics::report(std::initializer_list<Reading> readings) const {
     declare(name, name.ends_with("_total") ? "counter" : "gauge", help);
     fmt::format_to(out, "askwell_{} {}\n", name, value);
   }
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   declare("requests_total", "counter", "Requests that were answered.");
   for (const auto& [route, tally] : routes_) {
     for (const auto& [status, count] : tally.statuses) {

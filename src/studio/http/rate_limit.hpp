@@ -19,7 +19,7 @@ class RateLimit {
   /// Zero if the request may go ahead, else how long until one may.
   Clock::duration take(const std::string& address, Clock::time_point now = Clock::now()) {
     if (per_minute_ == 0) return {};
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     if (now >= next_sweep_) {
       std::erase_if(repaid_at_, [&](const auto& entry) { return entry.second <= now; });
       next_sweep_ = now + kMinute;

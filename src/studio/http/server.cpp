@@ -97,7 +97,7 @@ class Server::Listener : public httplib::Server {
 
   [[nodiscard]] std::string url() const {
     const std::string& host = options_.host;
-    return fmt::format("http://{}:{}/", contains(host, ":") ? "[" + host + "]" : host,
+    return fmt::format("http://{}:{}/", host.contains(":") ? "[" + host + "]" : host,
                        options_.port);
   }
 

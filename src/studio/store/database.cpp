@@ -53,7 +53,7 @@ std::shared_ptr<Connection> Database::begin_reading() {
   idle_.pop_back();
   lock.unlock();
   std::shared_ptr<Connection> reader(taken, [this](Connection* used) {
-    const std::lock_guard returning(lending_);
+    const std::scoped_lock returning(lending_);
     idle_.push_back(used);
     returned_.notify_one();
   });
@@ -62,7 +62,7 @@ std::shared_ptr<Connection> Database::begin_reading() {
 }
 
 SharedBytes Database::backup() {
-  const std::lock_guard lock(copying_);
+  const std::scoped_lock lock(copying_);
   const std::filesystem::path copy = copy_of(file_);
   // The mapping keeps the bytes after the name is gone.
   const std::shared_ptr<void> removal(nullptr, [&](void*) {

@@ -23,7 +23,7 @@ class Database {
 
   template <class Action>
   auto write(const Action& action, Survives survives = Survives::power_loss) {
-    const std::lock_guard lock(writing_);
+    const std::scoped_lock lock(writing_);
     const Transaction transaction{begin_writing(survives)};
     return transaction.commit_after(action);
   }

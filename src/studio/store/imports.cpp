@@ -60,7 +60,7 @@ class Importer {
     ReadingSet data;
     try {
       text = read_text(path, options_);
-      if (ending == ".json" && (sources::holds_records(text) || !contains(text, "\"qas\"")))
+      if (ending == ".json" && (sources::holds_records(text) || !text.contains("\"qas\"")))
         return false;
       data = with_place([&] { return path.string(); },
                         [&] { return parse_passage_set(text, options_.limits); });

@@ -93,6 +93,16 @@ void Descriptor::write(std::string_view bytes) const {
   }
 }
 
+bool Descriptor::read_at(std::uint64_t offset, std::span<std::byte> bytes) const {
+  OVERLAPPED place{};
+  place.Offset = static_cast<DWORD>(offset);
+  place.OffsetHigh = static_cast<DWORD>(offset >> 32);
+  DWORD got = 0;
+  return ::ReadFile(windows::handle_of(number_), bytes.data(), static_cast<DWORD>(bytes.size()),
+                    &got, &place) &&
+         got == bytes.size();
+}
+
 bool Descriptor::try_lock() const {
   return ::LockFile(windows::handle_of(number_), 0, 0, 1, 0) ||
          ::GetLastError() != ERROR_LOCK_VIOLATION;
@@ -118,11 +128,6 @@ SharedBytes map_file(const std::filesystem::path& path) {
   if (mapping) view->address.reset(::MapViewOfFile(mapping.get(), FILE_MAP_READ, 0, 0, size));
   if (!view->address) windows::fail_on_call("map", path);
   return {{static_cast<const char*>(view->address.get()), size}, std::move(view)};
-}
-
-void release_pages(std::string_view mapped) {
-  // On pages that were never locked, this takes them out of the working set.
-  ::VirtualUnlock(const_cast<char*>(mapped.data()), mapped.size());
 }
 
 std::string file_stamp(const std::filesystem::path& path) {

@@ -136,7 +136,7 @@ class TorchNetwork final : public Network {
   template <class Act>
   void add_act_loss(at::Tensor& loss, std::string_view head, const at::Tensor& hidden,
                     const Batch& batch, std::span<const ReaderTarget> targets,
-                    std::optional<Act> ReaderTarget::*label) const {
+                    std::optional<Act> ReaderTarget::* label) const {
     Indices rows;
     Indices classes;
     for (std::size_t i = 0; i < targets.size(); ++i) {
