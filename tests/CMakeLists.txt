@@ -4,13 +4,16 @@ find_path(DOCTEST_INCLUDE_DIR doctest/doctest.h REQUIRED)
 if(CMAKE_CXX_FLAGS MATCHES "-fsanitize")
   add_compile_options(-O0)
 else()
-  add_compile_options(-O1)
+  # At this level GCC wrongly reports comparisons with an empty std::optional.
+  add_compile_options(-O1 $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
 endif()
 
 add_library(askwell_test_main STATIC support/main.cpp)
 target_include_directories(askwell_test_main PUBLIC . ${PROJECT_SOURCE_DIR}/src)
 target_include_directories(askwell_test_main SYSTEM PUBLIC ${DOCTEST_INCLUDE_DIR})
 target_compile_definitions(askwell_test_main PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
+# Under Clang, doctest 2.4.9 includes <ciso646>, which libstdc++ warns of.
+target_compile_options(askwell_test_main PUBLIC "$<$<CXX_COMPILER_ID:Clang>:-Wno-\#warnings>")
 
 # The micro-kernels once more, on SIMDe, so that each is tested whatever this CPU has.
 find_path(SIMDE_INCLUDE_DIR simde/x86/avx2.h REQUIRED)

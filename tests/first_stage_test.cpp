@@ -50,9 +50,30 @@ TEST_CASE("the first stage answers what it is sure of, and leaves the rest to th
     CHECK(answer.candidates[0].entry == encoded.candidates[0].entry);
     CHECK((answer.confidence != encoded.confidence) == (i % 3 == 0));
   }
-  // The first stage never rejects: under its answer's confidence, the encoder decides.
-  CHECK(Faq(model, {.threshold = 1}).ask(questions[0]).confidence ==
+  CHECK(Faq(model, {.threshold = 0.6F}).ask(questions[0]).confidence ==
         encoding.ask(questions[0]).confidence);
+}
+
+TEST_CASE("the first stage does not repeat a mistake that was corrected") {
+  FaqData data = numbered(170);
+  data.entries[2].questions.emplace_back("late trains 1 2");
+  data.out_of_scope = {"sore teeth 1 2"};
+  const FaqModel model = train_faq(data, kQuick, resources());
+  Faq staged(model);
+  Faq encoding(model, {.always_encode = true});
+  for (const char* question : {"late trains 1 2", "sore teeth 1 2"}) {
+    const FaqAnswer answer = staged.ask(question);
+    const bool as_corrected = answer.entry() == &model.data().entries[2];
+    CHECK((as_corrected || answer.confidence == encoding.ask(question).confidence));
+  }
+}
+
+TEST_CASE("a file of format 3 opens whole, and answers as it did") {
+  const FaqModel model = FaqModel::load(ASKWELL_TEST_DATA "/faq-format-3.akw", resources().encoder);
+  CHECK(model.data().entries == numbered(170).entries);
+  const FaqAnswer answer = Faq(model).ask("late trains 7");
+  CHECK(answer.entry() == model.data().entries.data());
+  CHECK(answer.confidence != Faq(model, {.always_encode = true}).ask("late trains 7").confidence);
 }
 
 TEST_CASE("a FAQ with little to hold out has no first stage") {

@@ -7,9 +7,11 @@ from pathlib import Path
 from harness.common import CORES, Settings
 
 # `headline` runs these, so they run apart only when named.
-CONTESTS = ["encoder", "faq_speed", "reading", "indexing", "process"]
+CONTESTS = ["encoder", "faq_speed", "reading"]
 SUITES = [
     "headline",
+    "indexing",
+    "process",
     "tokenizer",
     "conversation",
     "knowledge",

@@ -15,7 +15,7 @@ RUNS = {
     "squad/dev-v2.0-half.json.gz": ("none",),
 }
 IN_FULL = ("--precision", "fp32", "--all-windows")
-LONG_QUESTIONS = 80
+LONG_QUESTIONS = 24
 
 
 def scores(path: Path, settings: common.Settings, *options: object) -> str:

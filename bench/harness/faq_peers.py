@@ -14,7 +14,7 @@ from model2vec import StaticModel
 from model2vec.distill import distill
 from sklearn.linear_model import LogisticRegression
 
-from harness import common, peers, runtimes
+from harness import common, peers, race, runtimes
 from harness.peer_embedder import PeerEmbedder
 
 Classifier = Callable[[Sequence[str]], list[str]]
@@ -76,12 +76,22 @@ def word_vectors(train: Path) -> Classifier:
     ]
 
 
+def fastest_runtime(train: Path, settings: common.Settings) -> str:
+    """At single questions. Fitting a head takes minutes, so only that runtime gets one."""
+    names = runtimes.available(peers.export(common.MPNET, settings.data))
+    systems = {name: embedder(name, settings.data, settings.threads) for name in names}
+    costs = race.total_ms(race.race(systems, [[text] for text in read_rows(train)[0][::250]], 10))
+    common.print_table(
+        "Embedding questions", ["Runtime", "ms"], ((n, race.figure(ms)) for n, ms in costs.items())
+    )
+    return race.fastest_peer(costs)
+
+
 def load_all(train: Path, settings: common.Settings) -> dict[str, Classifier]:
-    data = settings.data
-    systems: dict[str, Classifier] = {
-        name: partial(
-            classify, embedder(name, data, settings.threads), encoder_head(name, train, data)
-        )
-        for name in runtimes.available(peers.export(common.MPNET, data))
+    name = fastest_runtime(train, settings)
+    embed = embedder(name, settings.data, settings.threads)
+    return {
+        name: partial(classify, embed, encoder_head(name, train, settings.data)),
+        "model2vec": static_vectors(train),
+        "fastText": word_vectors(train),
     }
-    return systems | {"model2vec": static_vectors(train), "fastText": word_vectors(train)}

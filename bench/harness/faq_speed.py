@@ -3,7 +3,7 @@
 import statistics
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 import askwell
@@ -21,6 +21,13 @@ def classify_with_program(faq: Path, threads: int, questions: Sequence[str]) -> 
     return common.askwell("faq", "ask", faq, "--threads", threads, stdin="\n".join(questions))
 
 
+@cache
+def trained(train: Path) -> bytes:
+    with tempfile.TemporaryDirectory() as scratch:
+        common.askwell("faq", "train", train, "--out", Path(scratch, "faq.akw"))
+        return Path(scratch, "faq.akw").read_bytes()
+
+
 def contests(settings: common.Settings) -> Iterator[race.Contest]:
     train, test = settings.find("banking77/train.csv"), settings.find("banking77/test.csv")
     if not train or not test:
@@ -30,7 +37,7 @@ def contests(settings: common.Settings) -> Iterator[race.Contest]:
     rivals = faq_peers.load_all(train, settings)
     with tempfile.TemporaryDirectory() as scratch:
         path = Path(scratch, "faq.akw")
-        common.askwell("faq", "train", train, "--out", path)
+        path.write_bytes(trained(train))
         ours, python = native.Faq(str(path), threads), askwell.Faq(path, threads=threads)
         batched: dict[str, Callable[[Sequence[str]], object]] = {
             "C": ours.classify,

@@ -21,27 +21,16 @@ def run(settings: common.Settings) -> None:
         ]
         for threads in sorted({1, settings.threads})
     }
-    rows: dict[str, dict[int, race.Contest]] = {}
-    for threads, contests in results.items():
-        for contest in contests:
-            rows.setdefault(contest.name, {})[threads] = contest
+    rows = list(zip(*results.values(), strict=True))
     columns = [name for n in results for name in (f"Threads: {n}; askwell, peer", "Ratio")]
     common.print_table(
         "Against the best peer of equal accuracy",
         ["Work", "Peer", *columns],
         (
-            [
-                name,
-                "; ".join(dict.fromkeys(each.rival for each in row.values())),
-                *(cell(row[n]) if n in row else " | " for n in results),
-            ]
-            for name, row in rows.items()
+            [row[0].name, "; ".join(dict.fromkeys(each.rival for each in row)), *map(cell, row)]
+            for row in rows
         ),
     )
-    bars = {
-        name: [each.ratio for each in row.values()]
-        for name, row in rows.items()
-        if len(row) == len(results)
-    }
+    bars = {row[0].name: [each.ratio for each in row] for row in rows}
     legend = [f"{n} thread{'s' * (n > 1)}" for n in results]
     CHART.write_text(bar_chart.draw("Times better than the best peer", legend, bars))

@@ -14,7 +14,7 @@ from harness.peer_embedder import PeerEmbedder
 
 SOURCES = ["squad/dev-v2.0-half.json.gz", *(f"doqa/cooking-{p}.json.gz" for p in ("train", "test"))]
 WORDS = (25, 55)
-TRIAL, PASSAGES = 300, 10_000
+TRIAL, PASSAGES = 200, 10_000
 COSINE_TOLERANCE = 0.02
 
 
@@ -39,7 +39,7 @@ def index_afresh(folder: Path, build: Callable[[Path, Path], object], texts: lis
     return race.timed(build, source, out)
 
 
-def contests(settings: common.Settings) -> Iterator[race.Contest]:
+def contests(settings: common.Settings, whole: bool = False) -> Iterator[race.Contest]:
     paths = [path for name in SOURCES if (path := settings.find(name))]
     if len(paths) < len(SOURCES):
         return
@@ -67,12 +67,12 @@ def contests(settings: common.Settings) -> Iterator[race.Contest]:
         costs = race.total_ms(race.race(systems, [texts[:TRIAL]], 1))
         trial = race.Contest(f"Indexing {TRIAL} passages", costs, cosines, COSINE_TOLERANCE)
         yield trial
-        if threads < common.CORES:
-            return  # The whole would take a quarter of an hour more.
+        if not whole:
+            return
         finalists = {name: systems[name] for name in ("C", trial.rival)}
         costs = race.total_ms(race.race(finalists, [texts], 1), 1000)
         yield race.Contest(f"Indexing {PASSAGES:,} passages", costs, cosines, COSINE_TOLERANCE, "s")
 
 
 def run(settings: common.Settings) -> None:
-    race.report(contests(settings), settings.threads)
+    race.report(contests(settings, whole=True), settings.threads)

@@ -42,6 +42,10 @@ def total_ms(laps: Mapping[str, list[Lap]], divisor: int = 1) -> dict[str, float
     return {name: 1000 * sum(lap.seconds for lap in own) / divisor for name, own in laps.items()}
 
 
+def fastest_peer(costs: Mapping[str, float]) -> str:
+    return min(costs.keys() - ROUTES, key=costs.__getitem__)
+
+
 @dataclass(frozen=True)
 class Contest:
     name: str

@@ -20,7 +20,6 @@ SETS = {
     "An XQuAD question": ("xquad/en.json.gz", 100),
 }
 LONG_WORDS, LONG_QUESTIONS, LONG_ROUND = 10_000, 24, 6
-F1_TOLERANCE = 0.5
 
 
 @dataclass(frozen=True)
@@ -115,13 +114,8 @@ def accuracy(system: str, path: Path, data: Path | None) -> float:
 
 
 def accuracies(costs: dict[str, float], path: Path, data: Path | None) -> dict[str, float]:
-    """Scoring is slow, so it stops at the fastest peer that is accurate enough."""
-    scores = {"C": accuracy("C", path, data)}
-    for peer in sorted(costs.keys() - race.ROUTES, key=costs.__getitem__):
-        scores[peer] = accuracy(peer, path, data)
-        if scores[peer] >= scores["C"] - F1_TOLERANCE:
-            break
-    return scores
+    """Scoring is slow, so only the fastest peer is scored. It is the rival even if it is behind."""
+    return {name: accuracy(name, path, data) for name in ("C", race.fastest_peer(costs))}
 
 
 def write_long_documents(source: Path, count: int, path: Path) -> None:
@@ -170,12 +164,10 @@ def contests(settings: common.Settings) -> Iterator[race.Contest]:
             race.race(systems, dialogues[1:2], 1)
             laps = race.race(systems, sample, count // 4)
             costs = race.total_ms(laps, sum(len(each.questions) for each in sample))
-            yield race.Contest(name, costs, accuracies(costs, path, settings.data), F1_TOLERANCE)
+            yield race.Contest(name, costs, accuracies(costs, path, settings.data))
         if source := paths["An XQuAD question"]:
             # A peer takes seconds for each question, so only the fastest runs.
-            yield long_contest(
-                source, systems, min(costs.keys() - race.ROUTES, key=costs.__getitem__)
-            )
+            yield long_contest(source, systems, race.fastest_peer(costs))
 
 
 def run(settings: common.Settings) -> None:

@@ -142,7 +142,7 @@ void answer_from_terms(const FaqModel& model, const FirstStage& stage,
     const Features terms = model.trained().vectors.space.vectorise(step, nullptr, cancellation);
     std::size_t index = first;
     for (FaqAnswer& answer : judge_all(model, stage, stage.features, step, terms, top)) {
-      if (!answer.passes(std::max(stage.gate, model.threshold()))) open.push_back(index);
+      if (!answer.passes(stage.gate)) open.push_back(index);
       answers[index++] = std::move(answer);
     }
   });
@@ -176,7 +176,9 @@ std::vector<FaqAnswer> Faq::ask(std::span<const std::string_view> questions,
   const faq::Trained& trained = model_.trained();
   std::vector<FaqAnswer> answers(questions.size());
   std::vector<std::size_t> open;
-  if (trained.first_stage && !always_encode_) {
+  // The gate was set against the automatic threshold, and says nothing of a stricter one.
+  if (trained.first_stage && !always_encode_ &&
+      model_.threshold() <= trained.calibration.threshold) {
     faq::answer_from_terms(model_, *trained.first_stage, questions, top_, answers, open,
                            cancellation);
   } else {

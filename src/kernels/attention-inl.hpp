@@ -1,9 +1,8 @@
 // Part of float_ops.cpp: scaled dot-product attention, a few query rows at a time.
 
-/// Minimax fits of 2^x on [-0.5, 0.5], to 3e-6 and to 8e-5.
+/// A minimax fit of 2^x on [-0.5, 0.5], to 3e-6.
 inline constexpr std::array kFineExp2 = {0.999999261F, 0.693121808F, 0.240247449F, 0.0559179166F,
                                          0.00957012066F};
-inline constexpr std::array kRoughExp2 = {0.99992807F, 0.69326099F, 0.24261112F, 0.05517166F};
 
 /// 2^x for x <= 0. It stops at 2^-60, which keeps slow subnormals out of the products.
 template <std::size_t Terms>

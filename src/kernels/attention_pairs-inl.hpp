@@ -8,15 +8,19 @@ struct PairLanes {
 #if HWY_TARGET == HWY_AVX3
     // These operations run only beside a VNNI kernel. Highway 1.0 lacks the instruction.
     asm("vpdpwssd %2, %1, %0" : "+v"(sum.raw) : "v"(a.raw), "v"(b.raw));
-    return sum;
 #else
-    const hn::Vec<Ints> products{
-        _mm256_madd_epi16(hn::BitCast(kInts, a).raw, hn::BitCast(kInts, b).raw)};
-    return hn::BitCast(kFloats, hn::Add(hn::BitCast(kInts, sum), products));
+    // With intrinsics, GCC spills the sums.
+    Vector products;
+    asm("vpmaddwd %3, %2, %1; vpaddd %1, %0, %0"
+        : "+x"(sum.raw), "=&x"(products.raw)
+        : "x"(a.raw), "x"(b.raw));
 #endif
+    return sum;
   }
 };
 
+/// As kFineExp2, to 8e-5.
+inline constexpr std::array kRoughExp2 = {0.99992807F, 0.69326099F, 0.24261112F, 0.05517166F};
 inline constexpr float kLargestHalf = 32767;
 /// Rounding in the sum must not lift a lone weight past 15 bits.
 inline constexpr float kWeightSum = kLargestHalf - 1;

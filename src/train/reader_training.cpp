@@ -210,27 +210,21 @@ class ReaderTraining {
         {},
         std::max(writer_.options().max_answer_tokens, lessons_.answer_tokens()),
         recipe_.full ? std::nullopt : std::optional(start_.tensors.base_hash())};
-    const std::optional<DenseLayer>& inherited = start_.config.reader.skim;
-    Candidate candidate = try_out(files, inherited, settings, cuda);
-    if (result.step == steps_) {
-      Candidate plain = inherited ? try_out(files, {}, settings, cuda) : candidate;
-      if (wins(plain, folder) && can_learn_to_skim(start_.config.encoder, data_))
-        candidate = try_out(files, learn_to_skim(files, settings), settings, cuda);
-      if (candidate.dev.f1 < plain.dev.f1 - kMostSkimmingLoss) candidate = std::move(plain);
-    }
+    Candidate candidate = try_out(files, {}, settings, cuda);
     result.f1 = candidate.dev.f1;
     result.dev = candidate.dev.scores;
-    if (wins(candidate, folder)) {
+    if (!folder.best() || result.f1 >= folder.best()->f1) {
+      const bool learns = result.step == steps_ && can_learn_to_skim(start_.config.encoder, data_);
+      if (const auto probes = learns ? learn_to_skim(files, settings) : start_.config.reader.skim) {
+        Candidate skimming = try_out(files, probes, settings, false);  // A GPU does not skim.
+        if (skimming.dev.f1 >= result.f1 - kMostSkimmingLoss) candidate = std::move(skimming);
+      }
       settings.calibration = candidate.dev.calibration;
       files[std::string(kReaderTensorsFile)] = std::move(candidate.tensors);
       files[std::string(kReaderSettingsFile)] = write_reader_settings(settings, files);
       folder.save_best(files, result);
     }
     if (resources_.on_check) resources_.on_check(result);
-  }
-
-  [[nodiscard]] static bool wins(const Candidate& candidate, const RunFolder& folder) {
-    return !folder.best() || candidate.dev.f1 >= folder.best()->f1;
   }
 
   [[nodiscard]] Reader load(NamedFiles files, const ReaderSettings& settings, bool cuda) const {
@@ -247,7 +241,7 @@ class ReaderTraining {
     std::string& tensors = files[std::string(kReaderTensorsFile)];
     if (probes) tensors = with_skim_probes(tensors, *probes);
     Candidate candidate{tensors, {}};
-    Reader reader = load(std::move(files), settings, cuda && !probes);  // A GPU does not skim.
+    Reader reader = load(std::move(files), settings, cuda);
     // Questions that it was trained on would make it overconfident.
     const auto fixed =
         dev_.trained_on ? std::optional(start_.config.reader.calibration) : std::nullopt;

@@ -35,7 +35,7 @@ class Skimmer : public RowMerger {
   static constexpr std::size_t kFewestTokens = 48;
   static constexpr std::size_t kRun = 3;
   /// A token stays if its log-odds reach the first, or come within the second of the window's best.
-  static constexpr float kLikely = -5;
+  static constexpr float kLikely = -7;
   static constexpr float kNearBest = 3;
   static constexpr float kNever = std::numeric_limits<float>::lowest();
 
@@ -62,6 +62,7 @@ class Skimmer : public RowMerger {
       length = odds_[i] < least ? length + 1 : 0;
       joins[first + i] = length != 0 && (length - 1) % run != 0 ? 1 : 0;
     }
+    if (probe == 0) return;  // Merging the questions so early would favour answering.
     // By now the passage has read the questions. The separators stay, as heads rest on them.
     const std::size_t asked = places.of(input.first + 1);
     const std::size_t separator =

@@ -92,6 +92,16 @@ PostParser::PostParser(const Limits& limits, Visit visit)
 }
 
 void PostParser::feed(std::string_view bytes) {
+  // Before 2.6, expat scans an unfinished row again for each piece, so pieces grow with the row.
+  const std::uint64_t unfinished = fed_ - std::min(fed_, last_row_end_);
+  if (held_.empty() && (bytes.empty() || bytes.size() >= unfinished / 2)) return parse(bytes);
+  held_ += bytes;
+  if (!bytes.empty() && held_.size() < unfinished / 2) return;
+  parse(std::exchange(held_, {}));
+  if (bytes.empty()) parse(bytes);
+}
+
+void PostParser::parse(std::string_view bytes) {
   const XML_Status status = XML_Parse(parser_.get(), bytes.data(), static_cast<int>(bytes.size()),
                                       bytes.empty() ? XML_TRUE : XML_FALSE);
   if (thrown_) std::rethrow_exception(thrown_);

@@ -54,6 +54,7 @@ class PostParser {
   [[nodiscard]] std::size_t opening_size() const { return opening_size_; }
 
  private:
+  void parse(std::string_view bytes);
   template <class Action>
   static void guarded(void* self, const Action& action) noexcept;
   void open(std::string_view name, const XML_Char** attributes);
@@ -67,6 +68,7 @@ class PostParser {
   Limits limits_;
   Visit visit_;
   std::unique_ptr<XML_ParserStruct, decltype(&XML_ParserFree)> parser_;
+  std::string held_;
   std::exception_ptr thrown_;
   Post post_;
   std::size_t depth_ = 0;
