@@ -125,7 +125,7 @@ TEST_CASE_FIXTURE(Workshop,
     return trained.encoder().places().size();
   };
   CHECK(learn("deep", "little", 500, 2) == 64);
-  CHECK(learn("little", "much", 3000, 0.1) < 20);
+  CHECK(learn("little", "much", 3000, 1) < 20);
   CHECK(learn("much", "again", 30, 1) < 20);
 }
 

@@ -8,8 +8,8 @@ from harness import common
 from harness.reading import write_long_documents
 
 RUNS = {
-    "doqa/cooking-test.json.gz": ("gold", "own", "none"),
-    "quac/val-50.json.gz": ("gold", "own", "none"),
+    "doqa/cooking-test.json.gz": ("gold", "own"),
+    "quac/val-50.json.gz": ("gold", "own"),
     "friendsqa/dev.json.gz": ("none",),
     "xquad/en.json.gz": ("none",),
     "squad/dev-v2.0-half.json.gz": ("none",),
@@ -33,9 +33,6 @@ def rows(settings: common.Settings) -> Iterator[list[str]]:
             yield [name, "own, fp32 reading everything", scores(path, settings, *IN_FULL)]
     if not (path := settings.find("xquad/en.json.gz")):
         return
-    for options in ((), ("--precision", "fp32"), ("--threshold", "0")):
-        found = scores(path, settings, "--model", common.DISTILBERT, *options)
-        yield ["xquad/en.json.gz", " ".join(("DistilBERT", *options)), found]
     with tempfile.TemporaryDirectory() as scratch:
         long = Path(scratch, "long.json.gz")
         write_long_documents(path, LONG_QUESTIONS, long)
