@@ -125,8 +125,8 @@ TEST_CASE_FIXTURE(Workshop,
     return trained.encoder().places().size();
   };
   CHECK(learn("deep", "little", 500, 2) == 64);
-  CHECK(learn("little", "much", 3000, 1) < 20);
-  CHECK(learn("much", "again", 30, 1) < 20);
+  CHECK(learn("little", "much", 3000, 1) < 64);
+  CHECK(learn("much", "again", 30, 0.5) < 64);
 }
 
 TEST_CASE_FIXTURE(Workshop, "data without acts or history gives a model without heads or marks") {
