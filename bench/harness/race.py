@@ -64,7 +64,7 @@ class Contest:
         """The best peer that is as accurate as askwell or, if none is, as the most accurate."""
         peers = {name: self.accuracies.get(name, 0) for name in self.costs if name not in ROUTES}
         least = min(self.accuracies.get(ROUTES[0], 0), max(peers.values())) - self.tolerance
-        return min((name for name in peers if peers[name] >= least), key=self.costs.__getitem__)
+        return fastest_peer({name: self.costs[name] for name in peers if peers[name] >= least})
 
     @property
     def ratio(self) -> float:

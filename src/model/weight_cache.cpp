@@ -37,13 +37,12 @@ struct Header {
 };
 static_assert(sizeof(Header) == kCacheLine);
 
-std::size_t words_offset(const EncoderConfig& config, std::string_view block) {
-  const Weights weights(config, Precision::int8, block.data());
+std::size_t words_offset(const Weights& weights, std::string_view block) {
   return reinterpret_cast<const char*>(weights.words_int16) - block.data();
 }
 
-std::uint64_t checksum(const Header& header, const EncoderConfig& config, std::string_view block) {
-  return hash_bytes(block.substr(0, words_offset(config, block)),
+std::uint64_t checksum(const Header& header, const Weights& weights, std::string_view block) {
+  return hash_bytes(block.substr(0, words_offset(weights, block)),
                     hash_bytes(header.bytes().substr(0, offsetof(Header, checksum))));
 }
 
@@ -51,19 +50,20 @@ std::uint64_t checksum(const Header& header, const EncoderConfig& config, std::s
 /// a mapped row would make all its neighbours resident, so rows are read, and checked, one by one.
 class CachedWords final : public WordSource {
  public:
-  CachedWords(const fs::path& path, std::string model, const EncoderConfig& config,
-              const SharedBytes& block)
+  CachedWords(const fs::path& path, const ModelFiles& files, const EncoderConfig& config,
+              const Weights& weights, const SharedBytes& block)
       : path_(fs::absolute(path)),
         file_(path, O_RDONLY),
-        model_(std::move(model)),
+        // An adapter in memory is gone by the time of a repair.
+        model_(files.borrows() ? files.base_name() : files.lasting_name()),
         config_(config),
         block_(block),
-        hashes_(Weights(config, Precision::int8, block.view.data()).word_hashes),
-        offset_(words_offset(config, block.view)) {}
+        hashes_(weights.word_hashes),
+        offset_(words_offset(weights, block.view)) {}
 
   void read(TokenId id, std::span<std::int16_t> row) const override {
     const std::size_t at = offset_ + id * row.size_bytes();
-    if (file_.read_at(sizeof(Header) + at, std::as_writable_bytes(row)) &&
+    if (file_.read_at(sizeof(Header) + at, std::as_writable_bytes(row)) == row.size_bytes() &&
         hash_word(row) == hashes_[id]) {
       return;
     }
@@ -108,12 +108,13 @@ std::optional<PackedWeights> read_cache(const fs::path& path, std::uint64_t stam
   file.view.remove_prefix(sizeof header);
   if (header.magic != expected.magic || header.version != expected.version ||
       header.source_stamp != stamp ||
-      file.view.size() != Weights(config, Precision::int8, nullptr).bytes() ||
-      checksum(header, config, file.view) != header.checksum) {
+      file.view.size() != Weights(config, Precision::int8, nullptr).bytes()) {
     return std::nullopt;
   }
+  const Weights weights(config, Precision::int8, file.view.data());
+  if (checksum(header, weights, file.view) != header.checksum) return std::nullopt;
   return PackedWeights{file, header.source_hash, header.has_span_head != 0,
-                       std::make_shared<CachedWords>(path, files.base_name(), config, file)};
+                       std::make_shared<CachedWords>(path, files, config, weights, file)};
 }
 
 std::optional<PackedWeights> open_cache(const fs::path& path, std::uint64_t stamp,
@@ -168,11 +169,12 @@ PackedWeights cached_weights(const ModelFiles& files, const EncoderConfig& confi
   Header header{.source_stamp = stamp,
                 .source_hash = packed.source_hash,
                 .has_span_head = packed.has_span_head ? 1U : 0U};
-  header.checksum = checksum(header, config, packed.block.view);
+  const std::string_view block = packed.block.view;
+  header.checksum = checksum(header, Weights(config, Precision::int8, block.data()), block);
   try {
     if (fs::create_directories(directory, error))
       fs::permissions(directory, fs::perms::owner_all, error);
-    write_file(path, {header.bytes(), packed.block.view});
+    write_file(path, {header.bytes(), block});
     remove_oldest(directory);
   } catch (const Error&) {
     return packed;  // A read-only or full disk costs only the next start's time.

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <span>
 #include <string_view>
 
@@ -24,8 +25,10 @@ class Descriptor {
 
   [[nodiscard]] int number() const { return number_; }
   void write(std::string_view bytes) const;
-  /// False unless it fills `bytes`. Threads may call it at once.
-  [[nodiscard]] bool read_at(std::uint64_t offset, std::span<std::byte> bytes) const;
+  /// The bytes read, fewer only at the file's end, or nothing on an error. Threads may call it at
+  /// once.
+  [[nodiscard]] std::optional<std::size_t> read_at(std::uint64_t offset,
+                                                   std::span<std::byte> bytes) const;
   /// False if another holds the lock. It lasts until the file is closed.
   [[nodiscard]] bool try_lock() const;
 

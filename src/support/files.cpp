@@ -34,12 +34,15 @@ void Descriptor::write(std::string_view bytes) const {
   }
 }
 
-bool Descriptor::read_at(std::uint64_t offset, std::span<std::byte> bytes) const {
-  ssize_t got = 0;
-  do {
-    got = ::pread(number_, bytes.data(), bytes.size(), static_cast<off_t>(offset));
-  } while (got < 0 && errno == EINTR);
-  return got == std::ssize(bytes);
+std::optional<std::size_t> Descriptor::read_at(std::uint64_t offset,
+                                               std::span<std::byte> bytes) const {
+  std::size_t done = 0;
+  for (ssize_t count = -1; done < bytes.size() && count != 0;) {
+    count = ::pread(number_, &bytes[done], bytes.size() - done, static_cast<off_t>(offset + done));
+    if (count < 0 && errno != EINTR) return std::nullopt;
+    if (count > 0) done += static_cast<std::size_t>(count);
+  }
+  return done;
 }
 
 bool Descriptor::try_lock() const {

@@ -4,8 +4,8 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <cerrno>
 #include <random>
+#include <span>
 #include <tuple>
 #include <utility>
 
@@ -121,12 +121,8 @@ void Dump::open_rows(const InputFile& input) {
 
 void Dump::read_back(std::uint64_t offset, std::size_t size) {
   std::string bytes(size, '\0');
-  std::size_t done = 0;
-  for (ssize_t count = -1; done < size && count != 0;) {
-    count = ::pread(rows_->number(), &bytes[done], size - done, static_cast<off_t>(offset + done));
-    if (count < 0 && errno != EINTR) fail_on_file("read", path_);
-    if (count > 0) done += static_cast<std::size_t>(count);
-  }
+  if (!rows_->read_at(offset, std::as_writable_bytes(std::span(bytes))))
+    fail_on_file("read", path_);
   try {
     row_parser_.feed(bytes);
   } catch (const Error&) {

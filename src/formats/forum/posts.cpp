@@ -91,12 +91,14 @@ PostParser::PostParser(const Limits& limits, Visit visit)
   });
 }
 
+std::size_t PostParser::unfinished() const { return fed_ - std::min(fed_, last_row_end_); }
+
 void PostParser::feed(std::string_view bytes) {
   // Before 2.6, expat scans an unfinished row again for each piece, so pieces grow with the row.
-  const std::uint64_t unfinished = fed_ - std::min(fed_, last_row_end_);
-  if (held_.empty() && (bytes.empty() || bytes.size() >= unfinished / 2)) return parse(bytes);
+  const std::size_t enough = unfinished() / 2;
+  if (held_.empty() && (bytes.empty() || bytes.size() >= enough)) return parse(bytes);
   held_ += bytes;
-  if (!bytes.empty() && held_.size() < unfinished / 2) return;
+  if (!bytes.empty() && held_.size() < enough) return;
   parse(std::exchange(held_, {}));
   if (bytes.empty()) parse(bytes);
 }
@@ -113,7 +115,7 @@ void PostParser::parse(std::string_view bytes) {
   }
   // This only stops expat from buffering a row without end. It may wait for twice a row's size
   // before it parses it, so the exact check is in `close`.
-  check_row_size((fed_ - std::min(fed_, last_row_end_)) / 4);
+  check_row_size(unfinished() / 4);
   fed_ += bytes.size();
 }
 

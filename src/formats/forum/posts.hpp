@@ -61,6 +61,8 @@ class PostParser {
   void close(std::string_view name);
   void read_attribute(std::string_view name, std::string_view value);
   void check_row_size(std::size_t size) const;
+  /// The bytes that expat has had since the last whole row.
+  [[nodiscard]] std::size_t unfinished() const;
   [[nodiscard]] std::size_t line() const;
   [[nodiscard]] std::size_t event_start() const;
   [[nodiscard]] std::size_t event_end() const;

@@ -93,14 +93,16 @@ void Descriptor::write(std::string_view bytes) const {
   }
 }
 
-bool Descriptor::read_at(std::uint64_t offset, std::span<std::byte> bytes) const {
+std::optional<std::size_t> Descriptor::read_at(std::uint64_t offset,
+                                               std::span<std::byte> bytes) const {
   OVERLAPPED place{};
   place.Offset = static_cast<DWORD>(offset);
   place.OffsetHigh = static_cast<DWORD>(offset >> 32);
   DWORD got = 0;
-  return ::ReadFile(windows::handle_of(number_), bytes.data(), static_cast<DWORD>(bytes.size()),
-                    &got, &place) &&
-         got == bytes.size();
+  const bool read = ::ReadFile(windows::handle_of(number_), bytes.data(),
+                               static_cast<DWORD>(bytes.size()), &got, &place);
+  if (!read && ::GetLastError() != ERROR_HANDLE_EOF) return std::nullopt;
+  return got;
 }
 
 bool Descriptor::try_lock() const {
