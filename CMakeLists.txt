@@ -44,6 +44,11 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_L
   # GCC 12 wrongly reports both inside std::string.
   add_compile_options(-Wno-restrict -Wno-maybe-uninitialized)
 endif()
+if(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  # It trusts an inline function to spare the registers that its own copy spares, but the linker may
+  # keep another file's copy.
+  add_compile_options(-fno-ipa-ra)
+endif()
 
 include(GNUInstallDirs)
 

@@ -21,3 +21,8 @@ add_custom_command(OUTPUT ${declarations}
   DEPENDS declare.py interrupt.h ${PROJECT_SOURCE_DIR}/capi/askwell.h VERBATIM)
 add_custom_target(askwell_python DEPENDS ${declarations} ${libraries})
 install(FILES ${declarations} DESTINATION askwell COMPONENT python)
+
+# GCC 16's libstdc++ would tie a wheel to the newest systems. libtorch must share the system's.
+if(SKBUILD AND NOT TARGET askwell_torch)
+  target_link_options(askwell_c PRIVATE -static-libstdc++)
+endif()
