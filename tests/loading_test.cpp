@@ -182,16 +182,17 @@ TEST_CASE("the packed cache is reused, and rebuilt when stale or damaged") {
   std::string without_words = good;
   std::fill_n(without_words.rbegin(), config.vocabulary * config.embedding * 2, 1);
   write_file(packed, {without_words});
-  const auto mended = load();
-  const auto orphaned = load();
-  CHECK(embed(mended) == expected);
+  CHECK(embed(load()) == expected);  // Finds the damage.
   CHECK(embed(load()) == expected);
   CHECK((map_file(packed).view == good));
 
   const fs::path weights = folder.path() / "model.safetensors";
-  fs::rename(weights, folder.path() / "away");
-  check_error(ErrorCode::not_found, {"was damaged", "model.safetensors"},
-              [&] { return embed(orphaned); });
+  write_file(packed, {without_words});
+  check_error(ErrorCode::not_found, {"was damaged", "model.safetensors"}, [&] {
+    const auto orphaned = load();
+    fs::rename(weights, folder.path() / "away");
+    return embed(orphaned);
+  });
   fs::rename(folder.path() / "away", weights);
   const auto modified = fs::last_write_time(weights);
   model.tensors["embeddings.LayerNorm.bias"].values[0] += 1;

@@ -15,7 +15,7 @@ RUNS = {
     "squad/dev-v2.0-half.json.gz": ("none",),
 }
 IN_FULL = ("--precision", "fp32", "--all-windows")
-LONG_QUESTIONS = 24
+LONG_QUESTIONS = 160
 
 
 def scores(path: Path, settings: common.Settings, *options: object) -> str:
@@ -37,7 +37,8 @@ def rows(settings: common.Settings) -> Iterator[list[str]]:
         long = Path(scratch, "long.json.gz")
         write_long_documents(path, LONG_QUESTIONS, long)
         yield ["10,000 words", "", scores(long, settings)]
-        yield ["10,000 words", "fp32 reading everything", scores(long, settings, *IN_FULL)]
+        # In fp32 this would take most of an hour.
+        yield ["10,000 words", "reading everything", scores(long, settings, "--all-windows")]
 
 
 def run(settings: common.Settings) -> None:
