@@ -6,7 +6,10 @@ Standard input is one JSON object: the model, the call's options, and the exampl
 import json
 import sys
 
-import transformers
+# Another peer installs a version of this optional package that transformers 5.2 fails on.
+sys.modules["kernels"] = None  # type: ignore[assignment]
+
+import transformers  # noqa: E402
 
 job = json.load(sys.stdin)
 oracle = transformers.pipeline("question-answering", model=job["model"], dtype="float32")
